@@ -24,6 +24,11 @@ class SourceError(CarrotpyError):
     """A search failed, as opposed to finding nothing."""
 
 
+def translatable(message: str) -> str:
+    """Mark a text for the page's catalogues. What is given to an error needs no mark."""
+    return message
+
+
 def _plainly(message: str) -> str:
     return message.removeprefix("Value error, ").replace("a valid tuple", "a list")
 

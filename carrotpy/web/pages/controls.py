@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from babel import Locale
 from pydantic import BaseModel
 
+from carrotpy.errors import translatable
 from carrotpy.parameters import LANGUAGE_NAMES
-from carrotpy.web.pages.i18n import gettext, language, translatable
+from carrotpy.web.pages.i18n import gettext, language
 from carrotpy.web.pages.state import as_text
 
 AUTOMATIC = translatable("automatic")

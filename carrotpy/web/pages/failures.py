@@ -5,11 +5,11 @@ import logging
 from flask import Blueprint, Response, render_template
 from werkzeug.exceptions import HTTPException, NotFound
 
-from carrotpy.errors import CarrotpyError, LimitError, SourceError
+from carrotpy.errors import CarrotpyError, LimitError, SourceError, translatable
 from carrotpy.sources.fixtures import NoFixture
 from carrotpy.web.errors import Expired, Unavailable, headers_of, message_of, status_of
 from carrotpy.web.pages.chrome import from_htmx
-from carrotpy.web.pages.i18n import gettext, translatable
+from carrotpy.web.pages.i18n import gettext
 
 log = logging.getLogger(__name__)
 

@@ -46,11 +46,6 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue(language()).ngettext(singular, plural, count)
 
 
-def translatable(message: str) -> str:
-    """Mark a constant for the catalogues. It is translated where it is shown."""
-    return message
-
-
 def number(value: float, decimals: int = 0) -> str:
     return f"{value:,.{decimals}f}".translate(_separators(language()))
 
