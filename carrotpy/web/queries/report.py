@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 from flask import Flask, g, render_template
 
 from carrotpy import paths
+from carrotpy.errors import translatable
 from carrotpy.queries.results import Cell, Report, Row, Score, Sorting, branches
 from carrotpy.web.pages import i18n
 
 WEIGHTINGS = {
-    "t": i18n.translatable("word counts"),
-    "b": i18n.translatable("binary"),
+    "t": translatable("word counts"),
+    "b": translatable("binary"),
     "i": "idf",
     "ti": "tf-idf",
-    "kt": i18n.translatable("damped counts"),
-    "kti": i18n.translatable("damped counts, idf"),
-    "Kt": i18n.translatable("BM25 without idf"),
+    "kt": translatable("damped counts"),
+    "kti": translatable("damped counts, idf"),
+    "Kt": translatable("BM25 without idf"),
     "o": "BM25",
 }
 ALGORITHMS = ("kmeans", "spect", "upgma", "slink", "clink", "e1", "i1", "i2", "g1", "g1p", "h1")
