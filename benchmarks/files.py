@@ -32,7 +32,9 @@ def made_up(count: int) -> list[Document]:
 def jobs(count: int) -> dict[str, Callable[[], object]]:
     documents = made_up(count)
     files = every_format(documents)
-    files["excel-cp1250.csv"] = as_csv([("Tytuł", "Opis", "Adres"), *documents], ";", "cp1250")
+    files["excel-cp1250.csv"] = as_csv(
+        [("Tytuł", "Opis", "Adres"), *(document.texts for document in documents)], ";", "cp1250"
+    )
     files["lines.jsonl.gz"] = gzip.compress(files["lines.jsonl"], 1)
     files["lines.txt"] = "\n".join(document.snippet for document in documents).encode()
     search = Search("query", documents)

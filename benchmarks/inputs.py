@@ -46,7 +46,7 @@ def characters(documents: Iterable[Document]) -> int:
 
 def records(search: Search) -> list[dict[str, str]]:
     """The documents as a caller would hold them."""
-    return [document._asdict() for document in search.documents]
+    return [document.as_dict() for document in search.documents]
 
 
 def as_json(search: Search) -> bytes:

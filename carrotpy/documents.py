@@ -1,18 +1,56 @@
 """What goes in: documents, and the searches that hold them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from carrotpy.errors import InputError
 
+PARTS = ("title", "snippet", "url")
+
+Texts = tuple[str, str, str]
+"""A document's title, snippet and address."""
+
+
+class _NoFields(Mapping[str, Any]):
+    """Empty for good, so that documents can share it. Unlike a mapping proxy, it can be pickled."""
+
+    def __getitem__(self, name: str) -> Any:
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(())
+
+    def __len__(self) -> int:
+        return 0
+
+    def __repr__(self) -> str:
+        return "{}"
+
+
+NO_FIELDS: Mapping[str, Any] = _NoFields()
+
 
 class Document(NamedTuple):
-    """One search result, as plain text."""
+    """A search result or a record. Its title, snippet and address are plain text."""
 
     title: str = ""
     snippet: str = ""
     url: str = ""
+    fields: Mapping[str, Any] = NO_FIELDS
+    """Its other fields, with their types. They play no part in grouping, and come out again in exports."""
+
+    @property
+    def texts(self) -> Texts:
+        return self.title, self.snippet, self.url
+
+    def as_dict(self) -> dict[str, Any]:
+        """One flat record."""
+        record = {"title": self.title, "snippet": self.snippet, "url": self.url}
+        return record | {name: value for name, value in self.fields.items() if name not in record}
+
+    def __hash__(self) -> int:
+        return hash(self.texts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +61,6 @@ class Search:
     documents: Sequence[Document]
     problems: Sequence[str] = ()
     """Why some results are missing. Empty when the search is complete."""
-    extras: Sequence[Mapping[str, Any]] = ()
-    """Each document's other fields, kept for exports. Empty, or as long as `documents`."""
     topics: Sequence[Sequence[str]] = ()
     """Each document's true subtopics, if the search is labelled. Empty, or as long as `documents`."""
     subtopics: Mapping[str, str] = field(default_factory=dict)
@@ -37,9 +73,6 @@ class Search:
 
 DocumentLike = str | Document | Mapping[str, Any] | None
 
-Texts = tuple[str, str, str]
-"""A document's title, snippet and address. Plain tuples are quicker to make, sort and collect."""
-
 
 def fields_of(items: Iterable[DocumentLike]) -> list[Texts]:
     """Accept strings, and mappings with any of `title`, `snippet` and `url`."""
@@ -48,7 +81,7 @@ def fields_of(items: Iterable[DocumentLike]) -> list[Texts]:
     found: list[Texts] = []
     for item in items:
         if isinstance(item, Document):
-            title, snippet, url = item
+            title, snippet, url, _ = item
         elif isinstance(item, str) or item is None:
             title, snippet, url = "", item or "", ""
         elif not isinstance(item, dict) and not isinstance(item, Mapping):

@@ -67,7 +67,7 @@ class Pipeline:
 
     @cached_property
     def documents(self) -> list[Document]:
-        return list(map(Document._make, self._fields))
+        return [Document(*texts) for texts in self._fields]
 
     @property
     def nbytes(self) -> int:

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from carrotpy.errors import InputError
-from carrotpy.files.fields import Record
+from carrotpy.fields.paths import Record
 from carrotpy.files.layouts import Page
 from carrotpy.files.markup import has_markup
 from carrotpy.files.unpacking import check_values

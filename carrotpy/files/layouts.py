@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from carrotpy.errors import InputError
-from carrotpy.files.fields import LONGEST_PATH, Record, as_text, text_at, value_at
-from carrotpy.files.guessing import Fields, listing
+from carrotpy.fields.guessing import Fields, listing
+from carrotpy.fields.paths import LONGEST_PATH, Record, as_text, text_at, value_at
 from carrotpy.limits import Limits
 
 FIXTURE_FORMAT = "carrotpy-search"

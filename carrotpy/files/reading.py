@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from carrotpy.documents import Document, Search
+from carrotpy.documents import NO_FIELDS, PARTS, Document, Search
 from carrotpy.errors import InputError, LimitError
-from carrotpy.files.fields import Record, abridged, as_text, paths_in, text_at
-from carrotpy.files.guessing import Fields, given_fields, guess_fields, listing, sample_of
+from carrotpy.fields.guessing import Fields, given_fields, guess_fields, listing, sample_of
+from carrotpy.fields.paths import Record, abridged, as_text, paths_in, text_at
 from carrotpy.files.layouts import Page
 from carrotpy.files.markup import looks_like_html, plain_text
 from carrotpy.files.options import GUESS, FileFormat, ReadOptions
@@ -97,7 +97,7 @@ def _fields_of(
     pages: list[Page], records: list[Record], columns: list[str], options: ReadOptions
 ) -> list[Fields]:
     """For each page: the fields that the user named, or else those of its layout, or else a guess."""
-    given = given_fields(records, columns, options)
+    given = given_fields(records, columns, (options.title_field, options.snippet_field, options.url_field))
     guess = Fields() if all(page.fields for page in pages) else guess_fields(records, columns, given)
     return [(page.fields or guess)._replace(**given) for page in pages]
 
@@ -119,11 +119,11 @@ def _search(page: Page, fields: Fields, html: bool, limits: Limits) -> Search:
         titles, snippets = list(map(plain_text, titles)), list(map(plain_text, snippets))
     subtopics = _take(about, "subtopics", dict) or {}
     topics = _topics(records)
+    others = _other_fields(records, {*fields, *(["topics"] if topics else [])} - {""})
     return Search(
         query=page.query,
-        documents=list(map(Document, titles, snippets, urls)),
+        documents=list(map(Document, titles, snippets, urls, others)),
         problems=[as_text(problem) for problem in _take(about, "problems", list) or []] or (),
-        extras=_extras(records, {*fields, *(["topics"] if topics else [])} - {""}),
         topics=topics,
         subtopics={key: as_text(text) for key, text in subtopics.items()},
         model_written=bool(_take(about, "model_written", bool)),
@@ -155,11 +155,11 @@ def _topics(records: Sequence[Record]) -> Sequence[Sequence[str]]:
     return [[str(topic) for topic in value or ()] for value in values]
 
 
-def _extras(records: Sequence[Record], used: set[str]) -> Sequence[Mapping[str, Any]]:
+def _other_fields(records: Sequence[Record], used: set[str]) -> Sequence[Mapping[str, Any]]:
     """The other fields. One that is called `title` but is not the title must not clash with it in exports."""
     if all(record.keys() <= used for record in records):
-        return ()
-    renamed = {name: f"original_{name}" for name in Document._fields}
+        return [NO_FIELDS] * len(records)
+    renamed = {name: f"original_{name}" for name in PARTS}
     return [
         {renamed.get(key, key): value for key, value in record.items() if key not in used}
         for record in records

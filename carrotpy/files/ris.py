@@ -5,7 +5,7 @@ import re
 import rispy
 
 from carrotpy.errors import InputError
-from carrotpy.files.fields import Record
+from carrotpy.fields.paths import Record
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 

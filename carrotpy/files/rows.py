@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from carrotpy.errors import InputError
-from carrotpy.files import names
-from carrotpy.files.fields import Record
-from carrotpy.files.guessing import ADDRESS
+from carrotpy.fields import names
+from carrotpy.fields.guessing import ADDRESS
+from carrotpy.fields.paths import Record
 from carrotpy.files.options import ReadOptions
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from carrotpy.files import names
-from carrotpy.files.fields import Record, text_at
-from carrotpy.files.guessing import Fields, find_field
+from carrotpy.fields import names
+from carrotpy.fields.guessing import Fields, find_field
+from carrotpy.fields.paths import Record, text_at
 from carrotpy.files.layouts import Page
 from carrotpy.files.options import ReadOptions
 

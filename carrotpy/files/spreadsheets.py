@@ -9,9 +9,9 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from carrotpy.errors import InputError
-from carrotpy.files import names
-from carrotpy.files.fields import Record
-from carrotpy.files.guessing import listing
+from carrotpy.fields import names
+from carrotpy.fields.guessing import listing
+from carrotpy.fields.paths import Record
 from carrotpy.files.options import ReadOptions
 from carrotpy.files.rows import Row, records_in
 from carrotpy.files.workbooks import checked_workbook

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from carrotpy.errors import InputError
-from carrotpy.files.fields import Record
+from carrotpy.fields.paths import Record
 from carrotpy.files.jsons import json_values
 from carrotpy.files.layouts import OWN_FIELDS, Page, pages_in
 from carrotpy.files.options import GUESS, FileFormat, ReadOptions

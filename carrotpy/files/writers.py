@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO, StringIO
 from typing import Any, Literal
 
-from carrotpy.documents import Document, Search
+from carrotpy.documents import PARTS, Search
 from carrotpy.errors import LimitError
-from carrotpy.files.fields import Record
+from carrotpy.fields.paths import Record
 from carrotpy.files.layouts import FIXTURE_FORMAT, FIXTURE_VERSION
 from carrotpy.results import Cluster, Clustering
 
@@ -129,21 +129,17 @@ def _utf8(text: str) -> bytes:
 
 
 def _records(search: Search) -> list[Record]:
-    records: list[Record] = [
-        {"title": title, "snippet": snippet, "url": url} for title, snippet, url in search.documents
-    ]
+    records = [document.as_dict() for document in search.documents]
     for record, topics in zip(records, search.topics, strict=False):
         record["topics"] = list(topics)
-    for record, extras in zip(records, search.extras, strict=False):
-        record.update({key: value for key, value in extras.items() if key not in record})
     return records
 
 
 def _memberships(search: Search, clustering: Clustering) -> Table:
     """A row for each document of each top-level group, so that filters and pivot tables count right."""
     records = _records(search)
-    keys = list(dict.fromkeys([*Document._fields, *(key for record in records for key in record)]))
-    keys = keys[: len(Document._fields) + _MOST_EXTRAS]
+    keys = list(dict.fromkeys([*PARTS, *(key for record in records for key in record)]))
+    keys = keys[: len(PARTS) + _MOST_EXTRAS]
     own = ["group", "subgroups", "document"]
     header = own + [f"original_{key}" if key in own else key for key in keys]
 

@@ -99,7 +99,6 @@ def _line(query: Query, found: Search, source_name: str) -> bytes:
         query.text,
         found.documents,
         found.problems,
-        found.extras,
         about=about | {"source": source_name, "model_written": found.model_written},
     )
     return json.dumps(json.loads(fixture(search)), ensure_ascii=False).encode() + b"\n"

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
-from carrotpy.files.fields import as_text
-from carrotpy.files.names import folded
+from carrotpy.fields.names import folded
+from carrotpy.fields.paths import as_text
 
 Basis = Literal["impressions", "queries"]
 

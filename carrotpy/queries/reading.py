@@ -7,9 +7,9 @@ from typing import Any
 
 from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
-from carrotpy.files import names
-from carrotpy.files.fields import Record, as_text, paths_in, text_at
-from carrotpy.files.guessing import find_field, listing, sample_of
+from carrotpy.fields import names
+from carrotpy.fields.guessing import find_field, listing, sample_of
+from carrotpy.fields.paths import Record, as_text, paths_in, text_at
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.files.reading import read
 from carrotpy.files.tables import read_records
@@ -96,32 +96,31 @@ def _known(columns: Sequence[str]) -> str | None:
 
 
 def _line(search: Search) -> Line:
-    fields = search.about or _common(search.extras)
+    fields = search.about or _common([document.fields for document in search.documents])
     return Line(search.query, fields, _organic(search), search.model_written, bool(search.problems))
 
 
-def _common(extras: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _common(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """A flat table says what it knows of a query by repeating it in each of the query's rows."""
-    first = extras[0] if extras else {}
-    return {key: value for key, value in first.items() if all(row.get(key) == value for row in extras)}
+    first = rows[0] if rows else {}
+    return {key: value for key, value in first.items() if all(row.get(key) == value for row in rows)}
 
 
 def _organic(search: Search) -> list[Document]:
     """Ads would give away the clicks that the clusters are compared on (the paper's section 2.1)."""
-    extras = search.extras or [{}] * len(search.documents)
     return [
         document
-        for document, extra in zip(search.documents, extras, strict=True)
-        if (document.title or document.snippet) and not _is_ad(document, extra)
+        for document in search.documents
+        if (document.title or document.snippet) and not _is_ad(document)
     ]
 
 
-def _is_ad(document: Document, extra: Mapping[str, Any]) -> bool:
+def _is_ad(document: Document) -> bool:
     if _AD_ADDRESS.match(document.url):
         return True
     return any(
         as_text(value).lower() in _AD_TYPES
         if name.lower() == "type"
         else name.lower() in _AD_FLAGS and is_yes(value)
-        for name, value in extra.items()
+        for name, value in document.fields.items()
     )

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from carrotpy.errors import InputError
-from carrotpy.files.guessing import listing
-from carrotpy.files.names import folded
+from carrotpy.fields.guessing import listing
+from carrotpy.fields.names import folded
 from carrotpy.kernels import Ints
 from carrotpy.queries.describing import Describer
 from carrotpy.queries.grid import GridSearch, Progress, split_names

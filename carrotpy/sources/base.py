@@ -40,9 +40,7 @@ class Source(BaseModel):
             raise InputError(f"The number of results must be at least 1, not {count}.")
         count = min(count or self.results, self.max_results)
         found = self.find(" ".join(words), count)
-        return replace(
-            found, documents=found.documents[:count], extras=found.extras[:count], topics=found.topics[:count]
-        )
+        return replace(found, documents=found.documents[:count], topics=found.topics[:count])
 
     @abstractmethod
     def find(self, query: str, count: int) -> Search:

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from carrotpy.documents import Document
 from carrotpy.errors import SourceError
-from carrotpy.files.fields import text_at
+from carrotpy.fields.paths import text_at
 from carrotpy.files.markup import plain_text
 from carrotpy.sources.http import Reply, Session
 from carrotpy.sources.remote import Address, Page, RemoteSource, Variable

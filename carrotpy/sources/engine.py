@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from carrotpy.documents import Document
 from carrotpy.errors import SourceError
-from carrotpy.files.fields import text_at
+from carrotpy.fields.paths import text_at
 from carrotpy.files.markup import plain_text
 from carrotpy.sources.remote import RemoteSource, Variable
 

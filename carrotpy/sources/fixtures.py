@@ -126,13 +126,12 @@ def _narrowed(search: Search, words: list[str]) -> Search:
     from carrotpy.text.tokens import tokenise
 
     wanted = keys_of(tokenise(words).words.tolist(), "auto")
-    texts, _ = Vocabulary("auto").rewrite([f"{title}\n{snippet}" for title, snippet, _ in search.documents])
+    texts, _ = Vocabulary("auto").rewrite([f"{title}\n{snippet}" for title, snippet, *_ in search.documents])
     kept = [all(keys & present for keys in wanted) for present in (set(text.split()) for text in texts)]
     return replace(
         search,
         query=" ".join([search.query, *words]),
         documents=list(compress(search.documents, kept)),
-        extras=list(compress(search.extras, kept)),
         topics=list(compress(search.topics, kept)),
     )
 

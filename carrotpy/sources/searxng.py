@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from carrotpy.documents import Document
 from carrotpy.errors import SourceError
-from carrotpy.files.fields import text_at
+from carrotpy.fields.paths import text_at
 from carrotpy.sources.http import Reply, Session
 from carrotpy.sources.remote import Page, RemoteSource
 

@@ -15,6 +15,7 @@ from flask import Response, after_this_request, current_app, has_request_context
 from carrotpy.config import Config
 from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
+from carrotpy.fields import values
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.files.reading import Reading, read
 from carrotpy.limits import MB, Limits
@@ -210,13 +211,14 @@ def store() -> Store:
 
 def _pack(search: Search, expires: float) -> bytes:
     plain = {field.name: getattr(search, field.name) for field in fields(Search)}
-    return json.dumps([plain, expires], default=str).encode()
+    plain["documents"] = list(map(list, search.documents))
+    return values.dumps([plain, expires])
 
 
 def _unpack(packed: bytes) -> tuple[Search, float]:
-    plain, expires = json.loads(packed)
+    plain, expires = values.loads(packed)
     documents = [Document(*document) for document in plain.pop("documents")]
-    given = {name: value for name, value in plain.items() if value != []}
+    given = {name: value for name, value in plain.items() if value not in ([], ())}
     return Search(documents=documents, **given), expires
 
 

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import xlsxwriter
 
-from carrotpy.documents import Document
+from carrotpy.documents import PARTS, Document
 from carrotpy.files.reading import ReadOptions, read
 from tests.files import builders
 
@@ -18,8 +18,8 @@ DOCUMENTS = [
     Document("Solar panels", "How panels turn light into power, step by step", "https://example.org/d"),
     Document("Gęślą jaźń", "Zażółć tekst, aby sprawdzić polskie litery w pliku", "https://example.org/e"),
 ]  # fmt: skip
-RECORDS = [document._asdict() for document in DOCUMENTS]
-ROWS = [Document._fields, *DOCUMENTS]
+RECORDS = [document.as_dict() for document in DOCUMENTS]
+ROWS = [PARTS, *(document.texts for document in DOCUMENTS)]
 
 
 def as_json(value):
@@ -50,20 +50,21 @@ def as_xml(documents, query="zamek"):
     body = "".join(
         f"<document><title>{escape(title)}</title><snippet>{escape(snippet)}</snippet>"
         f"<url>{escape(url)}</url></document>\n"
-        for title, snippet, url in documents
+        for title, snippet, url, _ in documents
     )
     return f'<?xml version="1.0"?>\n<searchresult><query>{query}</query>\n{body}</searchresult>'.encode()
 
 
 def as_ris(documents):
     entries = (
-        f"TY  - JOUR\nTI  - {title}\nAB  - {text}\nUR  - {url}\nER  - \n\n" for title, text, url in documents
+        f"TY  - JOUR\nTI  - {title}\nAB  - {text}\nUR  - {url}\nER  - \n\n"
+        for title, text, url, _ in documents
     )
     return "".join(entries).encode()
 
 
 def organic(documents):
-    return [{"title": title, "link": url, "snippet": snippet} for title, snippet, url in documents]
+    return [{"title": title, "link": url, "snippet": snippet} for title, snippet, url, _ in documents]
 
 
 def serpapi(documents, query="zamek"):
@@ -77,13 +78,17 @@ def serper(documents, query="zamek"):
 
 def dataforseo(documents, query="zamek"):
     items = [{"type": "paid", "title": "Kup zamek", "url": "https://example.org/ad"}] + [
-        {"type": "organic", "title": title, "url": url, "description": text} for title, text, url in documents
+        {"type": "organic", "title": title, "url": url, "description": text}
+        for title, text, url, _ in documents
     ]
     return {"status_code": 20000, "tasks": [{"result": [{"keyword": query, "items": items}]}]}
 
 
 def every_format(documents):
-    records, rows = [document._asdict() for document in documents], [Document._fields, *documents]
+    records, rows = (
+        [document.as_dict() for document in documents],
+        [PARTS, *(document.texts for document in documents)],
+    )
     return {
         "list.json": as_json(records),
         "lines.jsonl": as_lines(records),
@@ -109,4 +114,5 @@ def search_in(data, name, **options):
 
 
 def documents_in(data, name, **options):
-    return search_in(data, name, **options).documents
+    """Without their other fields."""
+    return [Document(*document.texts) for document in search_in(data, name, **options).documents]

@@ -1,11 +1,10 @@
 import pytest
 
-from carrotpy.documents import Document
 from carrotpy.errors import InputError
-from carrotpy.files.fields import text_at
+from carrotpy.fields.paths import text_at
 from carrotpy.files.markup import plain_text
 from carrotpy.files.reading import read
-from tests.files.samples import DOCUMENTS, RECORDS, as_csv, as_json, documents_in, search_in
+from tests.files.samples import DOCUMENTS, RECORDS, ROWS, as_csv, as_json, documents_in, search_in
 
 NESTED = {"a": {"b": "deep", "c.d": 7}, "a.e": "flat", "list": [{"x": "one"}, {}, {"x": ["two", None, 3]}]}
 
@@ -43,7 +42,7 @@ def test_fields_are_known_by_name_among_wordier_columns(names):
     others = ["Author name", "Title length", "Affiliation"]
     rows = [
         [f"Jan Nowak {n}", 12, f"A very long name of an institute {n} " * 9, *d]
-        for n, d in enumerate(DOCUMENTS)
+        for n, d in enumerate(ROWS[1:])
     ]
     assert read(as_csv([[*others, *names], *rows]), "a.csv").fields == names
 
@@ -51,7 +50,7 @@ def test_fields_are_known_by_name_among_wordier_columns(names):
 def test_fields_are_known_by_content():
     records = [
         {"k": n, "w": "same words in each", "x": url, "y": {"z": text}, "v": title}
-        for n, (title, text, url) in enumerate(DOCUMENTS)
+        for n, (title, text, url) in enumerate(ROWS[1:])
     ]
     reading = read(as_json(records), "a.json")
     assert (reading.fields, reading.columns) == (("v", "y.z", "x"), ["k", "w", "x", "y.z", "v"])
@@ -72,9 +71,9 @@ def test_a_field_that_few_records_have_is_found():
 def test_named_fields_replace_the_guess_and_nothing_is_lost():
     data = as_json([{**RECORDS[0], "meta": {"tags": [{"name": "a"}, {"name": "b"}]}}])
     search = search_in(data, "a.json", title_field="meta.tags.1.name", snippet_field="SNIPPET", url_field="")
-    assert search.documents == [Document("b", DOCUMENTS[0].snippet)]
-    assert search.extras[0]["original_title"] == DOCUMENTS[0].title
-    assert search.extras[0]["original_url"] == DOCUMENTS[0].url
+    assert search.documents[0].texts == ("b", DOCUMENTS[0].snippet, "")
+    assert search.documents[0].fields["original_title"] == DOCUMENTS[0].title
+    assert search.documents[0].fields["original_url"] == DOCUMENTS[0].url
 
 
 def test_an_unknown_field_lists_those_there_are():

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from carrotpy.documents import Document
+from carrotpy.documents import PARTS, Document
 from carrotpy.errors import InputError
 from carrotpy.files.reading import ReadOptions, read, read_path
 from tests.files import builders
@@ -57,7 +57,7 @@ def test_no_records_is_not_an_error(data, name):
     assert documents_in(data, name) == []
 
 
-COLUMNS = {name: [record[name] for record in RECORDS] for name in Document._fields}
+COLUMNS = {name: [record[name] for record in RECORDS] for name in PARTS}
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ COLUMNS = {name: [record[name] for record in RECORDS] for name in Document._fiel
         {f"doc-{number}": record for number, record in enumerate(RECORDS)},
         COLUMNS,
         {name: dict(enumerate(column)) for name, column in COLUMNS.items()},
-        {"columns": Document._fields, "index": [0, 1, 2, 3, 4], "data": DOCUMENTS},
-        DOCUMENTS,
+        {"columns": PARTS, "index": [0, 1, 2, 3, 4], "data": ROWS[1:]},
+        ROWS[1:],
     ],
     ids=["export", "envelope", "solr", "opensearch", "by key", "lists", "frame", "split frame", "rows"],
 )
@@ -94,22 +94,29 @@ def test_several_lists_need_a_choice():
 def test_nan_and_half_an_emoji_are_read_as_plain_values():
     data = rb'[{"title": NaN, "snippet": "cut \ud83d, whole \ud83d\ude00, literal \\ud83d", "size": 1e999}]'
     search = search_in(data, "a.json")
-    assert search.documents == [Document("", "cut \ufffd, whole \U0001f600, literal \\ud83d")]
-    assert search.extras == [{"size": None}]
+    assert search.documents == [
+        Document("", "cut \ufffd, whole \U0001f600, literal \\ud83d", "", {"size": None})
+    ]
 
 
 def test_a_labelled_set_keeps_its_labels_and_other_keys():
     results = [{**RECORDS[0], "topics": ["1.1"], "rank": 1}, RECORDS[1]]
     first = {"id": "1", "query": "a", "language": "pl", "subtopics": {"1.1": "castle"}, "results": results}
     one, two = read(as_lines([first, {"query": "b", "clicks": 3, "results": []}]), "set.jsonl").searches
-    assert (one.documents, one.topics, one.extras) == (DOCUMENTS[:2], [["1.1"], []], [{"rank": 1}, {}])
+    assert (one.documents, one.topics) == (
+        [DOCUMENTS[0]._replace(fields={"rank": 1}), DOCUMENTS[1]],
+        [["1.1"], []],
+    )
     assert (one.subtopics, one.about) == ({"1.1": "castle"}, {"id": "1", "language": "pl"})
     assert (two.query, two.documents, two.about) == ("b", [], {"clicks": 3})
 
 
 def pages(data, name="a.json", **options):
     searches = read(data, name, ReadOptions(**options)).searches
-    return [(search.query, search.documents, list(search.problems)) for search in searches]
+    return [
+        (search.query, [Document(*own.texts) for own in search.documents], list(search.problems))
+        for search in searches
+    ]
 
 
 def test_serpapi_tells_an_empty_search_from_a_failed_one():
@@ -138,14 +145,14 @@ def test_valueserp_csv_leaves_out_ads():
     rows = [
         header,
         ["a", "Kup zamek", "", "", ""],
-        *(["a", "", *d] for d in DOCUMENTS),
+        *(["a", "", *d] for d in ROWS[1:]),
         ["b", "", "", "", ""],
     ]
     assert pages(as_csv(rows), "a.csv") == [("a", DOCUMENTS, []), ("b", [], [])]
 
 
 def test_a_query_column_splits_a_table_unless_told_not_to():
-    data = as_csv([["Query", *ROWS[0]], *([query, *d] for query, d in zip("aabab", DOCUMENTS, strict=True))])
+    data = as_csv([["Query", *ROWS[0]], *([query, *d] for query, d in zip("aabab", ROWS[1:], strict=True))])
     a, b = [DOCUMENTS[n] for n in (0, 1, 3)], [DOCUMENTS[n] for n in (2, 4)]
     assert pages(data, "a.csv") == [("a", a, []), ("b", b, [])]
     assert documents_in(data, "a.csv", query_field="") == DOCUMENTS
@@ -159,8 +166,10 @@ def test_carrot2_xml_with_fields_markup_and_a_declared_encoding():
        na Śląsku</title><snippet><![CDATA[a < b]]></snippet>
     <field key="year"><value value="2003"/></field></document></searchresult>"""
     search = search_in(xml.encode("iso-8859-2"), "a.xml")
-    assert (search.query, search.documents) == ("śląsk", [Document("CO2 na Śląsku", "a < b")])
-    assert search.extras == [{"id": "7", "year": "2003"}]
+    assert (search.query, search.documents) == (
+        "śląsk",
+        [Document("CO2 na Śląsku", "a < b", "", {"id": "7", "year": "2003"})],
+    )
 
 
 def test_ris_from_different_exporters():
@@ -170,11 +179,11 @@ def test_ris_from_different_exporters():
         "\ufeffTY  - BOOK\nTI  - Solar\nAB\xa0\xa0– Panels\nAU  - Nowak, A.\nER  - "
     )
     search = search_in(text.encode(), "export.txt")
-    assert search.documents == [
-        Document("Heat pumps", "Wrapped abstract", "https://doi.org/10.1/x"),
-        Document("Solar", "Panels"),
+    assert [document.texts for document in search.documents] == [
+        ("Heat pumps", "Wrapped abstract", "https://doi.org/10.1/x"),
+        ("Solar", "Panels", ""),
     ]
-    assert search.extras[1]["authors"] == ["Nowak, A."]
+    assert search.documents[1].fields["authors"] == ["Nowak, A."]
 
 
 def test_a_cover_sheet_is_passed_over_and_a_sheet_can_be_named():
@@ -189,7 +198,7 @@ def test_a_cover_sheet_is_passed_over_and_a_sheet_can_be_named():
 
 def test_numbers_in_a_sheet_read_as_they_look():
     search = search_in(as_xlsx(A=[["title", "text", "price"], [1984, "a novel", 0.1 + 0.2]]), "a.xlsx")
-    assert (search.documents, search.extras) == ([Document("1984", "a novel")], [{"price": "0.3"}])
+    assert search.documents == [Document("1984", "a novel", "", {"price": "0.3"})]
 
 
 @pytest.mark.parametrize(

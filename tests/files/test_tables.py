@@ -15,7 +15,7 @@ SNIPPETS = [Document("", document.snippet) for document in DOCUMENTS]
 @pytest.mark.parametrize("encoding", ["cp1250", "iso-8859-2", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("separator", ";,\t|")
 def test_polish_excel_gives_the_clean_files_documents(separator, encoding):
-    rows = [["Lp.", "TYTUŁ", "Treść", "Adres", "Ocena"], *([n, *d, "4,5"] for n, d in enumerate(DOCUMENTS))]
+    rows = [["Lp.", "TYTUŁ", "Treść", "Adres", "Ocena"], *([n, *d, "4,5"] for n, d in enumerate(ROWS[1:]))]
     assert documents_in(as_csv(rows, separator, encoding), "wyniki.csv") == DOCUMENTS
 
 
@@ -24,10 +24,10 @@ LAYOUTS = {
     "empty rows": [[], ROWS[0], ["", "", ""], *ROWS[1:3], [" "], *ROWS[3:], ["", "", ""]],
     "margins": [["", *row, "", ""] for row in ROWS],
     "joined files": [*ROWS[:3], ROWS[0], *ROWS[3:]],
-    "total": [[*ROWS[0], "views"], *([*d, "10"] for d in DOCUMENTS), ["Razem", "", "", "50"]],
+    "total": [[*ROWS[0], "views"], *([*d, "10"] for d in ROWS[1:]), ["Razem", "", "", "50"]],
     "padded": [[f" {cell} " for cell in row] for row in ROWS],
-    "no header": DOCUMENTS,
-    "unknown names": [["Gdzie", "O czym", "Co"], *(document[::-1] for document in DOCUMENTS)],
+    "no header": ROWS[1:],
+    "unknown names": [["Gdzie", "O czym", "Co"], *(document[::-1] for document in ROWS[1:])],
 }
 
 

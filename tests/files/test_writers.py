@@ -15,7 +15,7 @@ from carrotpy.files.writers import csv_bytes, export, fixture, xlsx_bytes
 from carrotpy.results import Cluster, Clustering
 from tests.files.samples import DOCUMENTS, FILES, RECORDS, as_json, search_in
 
-SEARCH = Search("zamek", DOCUMENTS, extras=[{"group": f"own {n}"} for n in range(5)])
+SEARCH = Search("zamek", [own._replace(fields={"group": f"own {n}"}) for n, own in enumerate(DOCUMENTS)])
 CLUSTERING = Clustering(
     [
         Cluster(["Łódź", "statek"], [0, 1, 2], 2.5, [Cluster(["żółta"], [1, 2], 1.0)]),
@@ -34,7 +34,7 @@ MEMBERS = [
     ("b", "", 3),
     ("Other", "", 4),
 ]
-ROWS = [[*member, *DOCUMENTS[member[2]], f"own {member[2]}"] for member in MEMBERS]
+ROWS = [[*member, *DOCUMENTS[member[2]].texts, f"own {member[2]}"] for member in MEMBERS]
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "{=1+1}", "a;=1+1", "a\n=1+1", 'a;"=1+1']
 
 
@@ -51,7 +51,8 @@ values = st.recursive(
 
 @st.composite
 def searches(draw):
-    documents = draw(st.lists(st.builds(Document, texts, texts, texts), max_size=4))
+    fields = st.dictionaries(st.sampled_from(["text", "name", "query", "a.b"]), values)
+    documents = draw(st.lists(st.builds(Document, texts, texts, texts, fields), max_size=4))
 
     def each(strategy):
         return draw(st.just(()) | st.lists(strategy, min_size=len(documents), max_size=len(documents))) or ()
@@ -60,7 +61,6 @@ def searches(draw):
         query=draw(texts),
         documents=documents,
         problems=draw(st.lists(texts, max_size=2)) or (),
-        extras=each(st.dictionaries(st.sampled_from(["text", "name", "query", "a.b"]), values, min_size=1)),
         topics=each(st.lists(texts, max_size=2)),
         subtopics=draw(st.dictionaries(texts, texts, max_size=2)),
         model_written=draw(st.booleans()),

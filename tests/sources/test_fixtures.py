@@ -61,7 +61,7 @@ def test_a_folder_may_mix_formats(tmp_path):
 def test_fields_can_be_named(tmp_path):
     (tmp_path / "owls.csv").write_text("title,text,note\na,b,c\n")
     saved = source(type="fixtures", path=tmp_path, snippet_field="note")
-    assert saved.search("owls").documents == [Document("a", "c")]
+    assert saved.search("owls").documents == [Document("a", "c", "", {"text": "b"})]
 
 
 def test_an_unknown_query_lists_the_known(tmp_path):

@@ -59,9 +59,7 @@ def _results(
     found = islice(_distinct_hits(database, expression), count)
     for batch in batches((document, len(document.snippet)) for document in found):
         snippets = cut_snippets([document.snippet for document in batch], forms)
-        yield [
-            Document(whole.title, snippet, whole.url) for whole, snippet in zip(batch, snippets, strict=True)
-        ]
+        yield [whole._replace(snippet=snippet) for whole, snippet in zip(batch, snippets, strict=True)]
 
 
 def _distinct_hits(database: sqlite3.Connection, expression: str) -> Iterator[Document]:

@@ -129,7 +129,7 @@ class Writer:
         fresh = [(digest, document) for digest, document in new.items() if digest not in old]
         for digest, document in fresh:
             insert = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)"
-            row_id = self._database.execute(insert, (file_id, digest, *document)).lastrowid
+            row_id = self._database.execute(insert, (file_id, digest, *document.texts)).lastrowid
             assert row_id is not None
             self.report.added += 1
             self.report.done += share / len(fresh)
@@ -173,6 +173,7 @@ class Writer:
 
 def _digested(document: Document) -> tuple[bytes, Document]:
     """Lone surrogates, which JSON and file names can hold and SQLite cannot, become question marks."""
-    parts = [part.encode(errors="replace") for part in document]
+    parts = [part.encode(errors="replace") for part in document.texts]
     digest = hashlib.sha256(b"\xff".join(parts)).digest()[:16]
-    return digest, Document(*(part.decode() for part in parts))
+    title, snippet, url = (part.decode() for part in parts)
+    return digest, Document(title, snippet, url, document.fields)

@@ -57,7 +57,7 @@ def listing(
     others = _holders(positions, [group for group in walk(groups) if group.made and not group.is_open])
 
     def hit(position: int) -> Hit:
-        title, snippet, url = documents[position]
+        title, snippet, url = documents[position].texts
         marked = next(filter(None, (group.mark(position) for group in markers[position])), None)
         titles, snippets = marked or ([Piece(title, False)], [Piece(snippet, False)])
         is_cut = position != whole and len(snippet) > SNIPPET_CHARACTERS + LEAD_CHARACTERS

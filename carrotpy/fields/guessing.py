@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from carrotpy.errors import InputError
-from carrotpy.files import names
-from carrotpy.files.fields import Record, abridged, text_at, value_at
-from carrotpy.files.options import ReadOptions
+from carrotpy.fields import names
+from carrotpy.fields.paths import Record, abridged, text_at, value_at
 
 Item = TypeVar("Item")
 
@@ -41,9 +40,11 @@ def sample_of(items: Sequence[Item]) -> Sequence[Item]:
     return items[:: max(1, len(items) // _SAMPLE)]
 
 
-def given_fields(records: Sequence[Record], paths: Sequence[str], options: ReadOptions) -> dict[str, str]:
-    """The path of each part that the user named."""
-    given = {"title": options.title_field, "snippet": options.snippet_field, "url": options.url_field}
+def given_fields(
+    records: Sequence[Record], paths: Sequence[str], named: Sequence[str | None]
+) -> dict[str, str]:
+    """The path of each part that the user named. `named` has the title's, the snippet's and the address's."""
+    given = dict(zip(Fields._fields, named, strict=True))
     return {
         part: name and find_field(name, records, paths) for part, name in given.items() if name is not None
     }

@@ -1,0 +1,1 @@
+"""The fields of records: how they are addressed, which hold the title, text and address, and their values."""
