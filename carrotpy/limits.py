@@ -14,6 +14,10 @@ class Limits(BaseModel):
 
     documents: int = Field(default=500_000, gt=0, title="documents")
     request_documents: int = Field(default=20_000, gt=0, title="documents in one request or upload")
+    request_characters: int = Field(
+        default=16_000_000, gt=0, title="characters of text in one request or upload"
+    )
+    request_unpacked_bytes: int = Field(default=64 * MB, gt=0, title="bytes in an upload once unpacked")
     body_bytes: int = Field(default=32 * MB, gt=0, title="bytes in a request or upload")
     unpacked_bytes: int = Field(default=256 * MB, gt=0, title="bytes in a file once unpacked")
     document_characters: int = Field(default=MB, gt=0, title="characters in one document")
@@ -26,6 +30,17 @@ class Limits(BaseModel):
         if amount > limit:
             what = Limits.model_fields[name].title
             raise LimitError(f"Too many {what}: the limit is {limit:,} (limits.{name}).")
+
+    def for_requests(self) -> "Limits":
+        """The limits as they hold on the web."""
+        return _RequestLimits.model_construct(**dict(self))
+
+
+class _RequestLimits(Limits):
+    def check(self, name: str, amount: float) -> None:
+        if f"request_{name}" in Limits.model_fields:
+            super().check(f"request_{name}", amount)
+        super().check(name, amount)
 
 
 DEFAULT_LIMITS = Limits.model_construct()

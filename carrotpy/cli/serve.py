@@ -18,14 +18,21 @@ EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 @click.option("--port", type=int, help="The port to listen on; 0 picks a free one.  [default: 8080]")
 @click.option("--fixtures", type=EXISTING, help="A file or folder of saved searches, to offer as a source.")
 @click.option("--index", type=EXISTING, help="A local index, to offer as a source.")
+@click.option("--model", help="A sentence model that visitors may switch on: auto, a hub name or a folder.")
 @config_option
 def command(
-    host: str | None, port: int | None, fixtures: Path | None, index: Path | None, config: Config
+    host: str | None,
+    port: int | None,
+    fixtures: Path | None,
+    index: Path | None,
+    model: str | None,
+    config: Config,
 ) -> None:
     """Run the web app and the service."""
     from carrotpy.web.settings import Settings
 
-    given = {name: value for name, value in {"host": host, "port": port}.items() if value is not None}
+    flags = {"host": host, "port": port, "model": model}
+    given = {name: value for name, value in flags.items() if value is not None}
     added = {
         kind: {"type": kind, "title": path.name, "path": str(path)}
         for kind, path in {"index": index, "fixtures": fixtures}.items()

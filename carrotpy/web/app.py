@@ -11,8 +11,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from carrotpy import paths
 from carrotpy.config import Config
 from carrotpy.errors import CarrotpyError
-from carrotpy.web import health, pages, queries, service
-from carrotpy.web.guards import Guards
+from carrotpy.web import guards, health, pages, queries, rates, service, traffic
 from carrotpy.web.replies import bare_error, wants_json
 from carrotpy.web.settings import Settings
 from carrotpy.web.store import Store
@@ -36,9 +35,10 @@ def create_app(config: Config) -> Flask:
     app = App(__name__, template_folder=paths.TEMPLATES, static_folder=paths.STATIC)
     app.debug = False  # whatever FLASK_DEBUG says
 
-    guards = Guards(settings, config.limits)
-    guards.install(app)
-    app.extensions["carrotpy.store"] = kept = Store(config, settings, guards)
+    guards.install(app, settings, config.limits)
+    rates.install(app, settings)
+    traffic.install(app, settings.threads)
+    app.extensions["carrotpy.store"] = kept = Store(config, settings)
     app.before_request(kept.tidy)
 
     for part in (health, service, pages, queries):

@@ -21,6 +21,10 @@ class Subject(BaseModel):
     q: str = Field(default="", description="The query; for an upload, which of its searches.")
     source: str = Field(default="", description="The name of a source; by default the server's first.")
     results: int | None = Field(default=None, ge=1, description="How many results to ask the source for.")
+    found: str = Field(
+        default="",
+        description="The id of earlier results, to have those again; `new` searches again.",
+    )
     upload: str = Field(default="", description="The token of an upload, to group in place of a search.")
 
 
@@ -47,4 +51,4 @@ def results_of(args: MultiDict[str, str]) -> Results:
     subject = parse(Subject, args)
     if subject.upload:
         return store().upload(subject.upload, parse(ReadOptions, args), subject.q)
-    return store().search(subject.source or store().default_source, subject.q, subject.results)
+    return store().search(subject.source or store().default_source, subject.q, subject.results, subject.found)

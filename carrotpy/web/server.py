@@ -1,123 +1,92 @@
-"""The app on waitress, which runs on every platform."""
+"""The app on uvicorn, which runs on every platform and spends no thread on a connection."""
 
-import json
-import logging
-import math
+import asyncio
 import os
-import select
 import signal
 import socket
 import sys
-import time
+from collections import defaultdict
 from contextlib import suppress
-from threading import Event
-from typing import Any
+from typing import Any, NoReturn
 
+import uvicorn
 from flask import Flask
-from waitress import create_server, wasyncore
-from waitress.channel import HTTPChannel
-from waitress.task import ErrorTask
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from carrotpy.limits import Limits
-from carrotpy.web.errors import Unavailable
-from carrotpy.web.guards import too_large
+from carrotpy.web.clients import client_at
+from carrotpy.web.gateway import Gateway
 from carrotpy.web.health import warm_up
-from carrotpy.web.replies import error_body
 from carrotpy.web.settings import Settings
-from carrotpy.web.traffic import Lane
 
 GRACE_SECONDS = 20
-LINGER_SECONDS = 5
+KEEP_ALIVE_SECONDS = 120
+MAX_CONNECTIONS = 2_000
+FILES_PER_CONNECTION = 4
+"""Its socket, its body, and room for those that are accepted before the oldest are closed."""
 
 
-def serve(app: Flask, listener: socket.socket, settings: Settings, limits: Limits) -> None:
+def serve(app: Flask, listener: socket.socket, settings: Settings, limits: Limits) -> NoReturn:
     """Answer requests until SIGTERM or Ctrl+C, and then finish those in hand."""
-    channels: dict[int, Any] = {}
-    server = create_server(
-        app,
-        map=channels,
-        sockets=[listener],
-        threads=settings.threads,
-        connection_limit=500,  # select() on Windows takes 512
-        asyncore_use_poll=True,
-        max_request_header_size=32 * 1024,
-        recv_bytes=256 * 1024,
-        max_request_body_size=limits.body_bytes + 1,
-        clear_untrusted_proxy_headers=False,  # the app reads them only when server.proxies is set
-        ident="carrotpy",
+    connections = _open_files(FILES_PER_CONNECTION * MAX_CONNECTIONS) // FILES_PER_CONNECTION
+    config = uvicorn.Config(
+        Gateway(app, settings, limits.body_bytes),
+        http=_protocol(connections),
+        ws="none",
+        lifespan="off",
+        backlog=connections // 2,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        h11_max_incomplete_event_size=32 * 1024,
+        proxy_headers=False,  # the app reads them, and only when server.proxies is set
+        server_header=False,
+        access_log=False,  # an upload's address is its password
+        log_config=None,
     )
-    server.channel_class = _channel_class(settings, limits)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-
-    def turn() -> None:
-        wasyncore.loop(timeout=0.2, use_poll=True, map=channels, count=1)
-
-    stopping = Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: _stop(stopping))
+    for number in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises them again when it has finished
+        signal.signal(number, lambda *_: _exit_now())
     warm_up.start()
-    while not stopping.is_set():
-        turn()
-
-    wasyncore.dispatcher.close(server)  # the listener alone; waitress's own close would end the replies too
-    deadline = time.monotonic() + GRACE_SECONDS
-    while any(map(_is_busy, server.active_channels.values())) and time.monotonic() < deadline:
-        turn()
-    if warm_up.status == "starting" or time.monotonic() >= deadline:
-        _exit_now()
-    server.task_dispatcher.shutdown()
+    uvicorn.Server(config).run([listener])
+    _exit_now()
 
 
-def _stop(stopping: Event) -> None:
-    if stopping.is_set():
-        _exit_now()
-    stopping.set()
-
-
-def _exit_now() -> None:
+def _exit_now() -> NoReturn:
     """An ordinary exit would tear the compiler down under a thread that is still using it."""
     sys.stdout.flush()
     os._exit(0)
 
 
-def _is_busy(channel: Any) -> bool:
-    return bool(channel.request or channel.requests or channel.total_outbufs_len)
+def _open_files(wanted: int) -> int:
+    """Ask the system to allow this many open files, and return how many of them it does."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= allowed < wanted:
+        wanted = min(wanted, ceiling) if ceiling >= 0 else wanted
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+    return wanted
 
 
-def _channel_class(settings: Settings, limits: Limits) -> type:
-    """Waitress refuses a large body before reading it, and so before the app could name the limit."""
-    refusal = too_large(limits, math.inf)
-    assert refusal
-    body = json.dumps(error_body(refusal)).encode()
-    lingering = Lane("", settings.threads // 4)
+def _protocol(most: int) -> type[asyncio.Protocol]:
+    """Past `most` connections, a new one takes the place of the oldest of the client that has most."""
+    by_client: defaultdict[str, list[asyncio.Transport]] = defaultdict(list)
 
-    class Refusal(ErrorTask):  # type: ignore[misc]
-        def execute(self) -> None:
-            if self.request.error.code != 413:
-                super().execute()
-                return
-            self.status = "413 Content Too Large"
-            self.response_headers.append(("Content-Type", "application/json"))
-            self.content_length = len(body)
-            self.set_close_on_finish()
-            self.write(body)
-            with suppress(Unavailable), lingering.enter():
-                _linger(self.channel.socket)
+    class Protocol(H11Protocol):
+        def connection_made(self, transport: Any) -> None:
+            super().connection_made(transport)
+            if sum(map(len, by_client.values())) >= most:
+                max(by_client.values(), key=len).pop(0).abort()
+            self._held = client_at((transport.get_extra_info("peername") or [""])[0]), transport
+            by_client[self._held[0]].append(transport)
 
-    class Channel(HTTPChannel):  # type: ignore[misc]
-        error_task_class = Refusal
+        def connection_lost(self, exc: Exception | None) -> None:
+            super().connection_lost(exc)
+            client, transport = self._held
+            with suppress(ValueError):  # it has made room for another
+                by_client[client].remove(transport)
+            if not by_client[client]:
+                del by_client[client]
 
-        def send_continue(self) -> None:
-            if not self.request.error:  # waitress would invite the body that it has just refused
-                super().send_continue()
-
-    return Channel
-
-
-def _linger(connection: socket.socket) -> None:
-    """Discard what the client is still sending. Closing on unread data would reset the reply away."""
-    deadline = time.monotonic() + LINGER_SECONDS
-    with suppress(OSError, ValueError, TypeError):  # the connection is closed already
-        while time.monotonic() < deadline and select.select([connection], [], [], 0.5)[0]:
-            if not connection.recv(1024 * 1024):
-                break
+    return Protocol

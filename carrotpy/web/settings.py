@@ -28,6 +28,10 @@ class Settings(BaseModel):
         default=0, ge=0, description="How many reverse proxies in front are trusted to name the client."
     )
     threads: int = Field(default=48, ge=4, description="How many requests one process works on at once.")
+    model: str = Field(
+        default="",
+        description="A sentence model for visitors to switch on: `auto`, a name or a folder.",
+    )
     requests_per_minute: int | None = Field(
         default=None, gt=0, description="The most requests from one client, slider moves included."
     )

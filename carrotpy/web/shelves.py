@@ -1,106 +1,159 @@
 """Bytes that all workers share until they expire: in a folder, or in Redis or Valkey.
 
-A shelf is bounded in bytes, and refuses more when it is full: what it has accepted is never pushed out.
 Keys are hashed, so that a list of what is stored gives away no upload's address and no query.
 """
 
+import json
 import os
+import re
+import sqlite3
 import stat
 import sys
 import tempfile
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple
+
+import diskcache
 
 from carrotpy.errors import InputError
 from carrotpy.web.errors import Unavailable
 
-FORMAT = "v1"
-MAX_VALUES = 10_000  # storing one means adding up the rest, so each counts as at least this part of the room
+SHARE = 0.75
+"""One owner may take this much of the room that the others leave, so some is always left for the next."""
+MAX_VALUES = 10_000
+"""Storing a value rewrites the ledger, so each counts as at least this part of the room."""
+LEDGER = "ledger"
 
 
-class Shelf(Protocol):
-    def put(self, key: str, value: bytes, expires: float) -> bool:
-        """Store a value until a Unix time, in one step. False if there is no room."""
+class Charge(NamedTuple):
+    """A value's line in the ledger."""
 
-    def get(self, key: str) -> bytes | None: ...
+    owner: str
+    size: float
+    expires: float
+
+
+class Record(NamedTuple):
+    name: str
+    value: bytes
+    expires: float
+
+
+class Shelf(ABC):
+    """Bounded in bytes, for all and for each owner. It refuses more, and never pushes out what it has."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+
+    def put(self, key: str, value: bytes, expires: float, owner: str = "") -> bool:
+        """Store a value until a Unix time. False if there is no room. A key keeps its first owner."""
+        name, now = _digest(key), time.time()
+        with self._locked():
+            lines = json.loads(self._read(LEDGER) or "{}").items()
+            ledger = {other: charge for other, line in lines if (charge := Charge(*line)).expires > now}
+            owner = ledger.pop(name).owner if name in ledger else _digest(owner)[:8]
+            own = sum(charge.size for charge in ledger.values() if charge.owner == owner)
+            others = sum(charge.size for charge in ledger.values()) - own
+            size = max(len(value), self.capacity / MAX_VALUES)
+            if own + size > SHARE * (self.capacity - others):
+                return False
+            ledger[name] = Charge(owner, size, expires)
+            last = max(charge.expires for charge in ledger.values())
+            self._write(Record(name, value, expires), Record(LEDGER, json.dumps(ledger).encode(), last))
+        return True
+
+    def get(self, key: str) -> bytes | None:
+        return self._read(_digest(key))
 
     def expires(self, key: str) -> float | None:
         """When a value expires, or None if it is gone. Cheap whatever its size."""
+        return self._expires(_digest(key))
 
+    @abstractmethod
     def sweep(self) -> None:
         """Delete what has expired."""
+
+    @abstractmethod
+    def _locked(self) -> AbstractContextManager[Any]: ...
+
+    @abstractmethod
+    def _read(self, name: str) -> bytes | None: ...
+
+    @abstractmethod
+    def _write(self, *records: Record) -> None: ...
+
+    @abstractmethod
+    def _expires(self, name: str) -> float | None: ...
 
 
 def _digest(key: str) -> str:
     return sha256(key.encode(errors="replace")).hexdigest()
 
 
-class FolderShelf:
-    """One file a value. Its modification time is its expiry time."""
+class FolderShelf(Shelf):
+    """A DiskCache in a subfolder that is named after the format's version. Other files are left alone."""
 
     def __init__(self, folder: Path, capacity: int) -> None:
-        self.folder = folder
-        self.capacity = capacity
-
-    def put(self, key: str, value: bytes, expires: float) -> bool:
-        path = self._path(key)
-        try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            taken = sum(
-                max(size, self.capacity // MAX_VALUES) for other, size in self._living() if other != path
-            )
-            if taken + len(value) > self.capacity:
-                return False
-            self._write(path, value, expires)
-        except OSError as error:
-            raise Unavailable(f"Cannot keep the upload: {error.strerror} (server.upload_folder).") from error
-        return True
-
-    def get(self, key: str) -> bytes | None:
-        with suppress(FileNotFoundError):
-            return self._path(key).read_bytes() if self.expires(key) else None
-        return None
-
-    def expires(self, key: str) -> float | None:
-        try:
-            expires = self._path(key).stat().st_mtime
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return expires if expires > time.time() else None
+        super().__init__(capacity)
+        self._folder = folder
+        with _disk_errors():
+            self._open()
 
     def sweep(self) -> None:
-        self._living()
+        with suppress(Unavailable), _disk_errors():
+            if not Path(self._cache.directory).exists():  # the system has cleared its temporary files
+                self._open()
+            self._cache.expire()
+            self._adopt_loose_files()
 
-    def _path(self, key: str) -> Path:
-        return self.folder / f"carrotpy-{_digest(key)}.{FORMAT}"
+    def _open(self) -> None:
+        directory = self._folder / "carrotpy-v2"
+        _make_private(directory)
+        self._cache = diskcache.Cache(directory, eviction_policy="none", sqlite_secure_delete=True)
 
-    def _write(self, path: Path, value: bytes, expires: float) -> None:
-        descriptor, name = tempfile.mkstemp(".part", "carrotpy-", self.folder)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(value)
-            os.utime(name, (expires, expires))
-            Path(name).replace(path)
-        finally:
-            Path(name).unlink(missing_ok=True)
-
-    def _living(self) -> list[tuple[Path, int]]:
-        """The files and their sizes, once the expired ones are deleted. Others' files are left alone."""
-        now = time.time()
-        deadlines = {f".{FORMAT}": now, ".part": now - 3600}  # a part that old was left by a killed worker
-        living = []
-        for path in self.folder.glob("carrotpy-*"):
-            with suppress(OSError, KeyError):  # another worker was first, or the file is not ours
-                status = path.stat()
-                if status.st_mtime <= deadlines[path.suffix]:
+    def _adopt_loose_files(self) -> None:
+        """Version 1 had a file for each value, with its expiry time as the modification time."""
+        for path in self._folder.glob("carrotpy-*"):
+            with suppress(FileNotFoundError):  # another worker was first
+                expires = path.stat().st_mtime
+                if path.suffix == ".v1" and expires > time.time():
+                    self._write(Record(path.stem.removeprefix("carrotpy-"), path.read_bytes(), expires))
                     path.unlink()
-                else:
-                    living.append((path, status.st_size))
-        return living
+                elif re.fullmatch(r"\.(v\d+|part)", path.suffix) and expires <= time.time():
+                    path.unlink()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with _disk_errors(), self._cache.transact():
+            yield
+
+    def _read(self, name: str) -> bytes | None:
+        with self._locked():  # or a value that is being replaced could seem to be gone
+            return self._cache.get(name)
+
+    def _write(self, *records: Record) -> None:
+        for name, value, expires in records:
+            self._cache.set(name, value, expires - time.time())
+            self._cache.set(f"{name}.expires", expires, expires - time.time())
+
+    def _expires(self, name: str) -> float | None:
+        with _disk_errors():
+            return self._cache.get(f"{name}.expires")
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, diskcache.Timeout) as error:
+        raise Unavailable(
+            "The folder of uploads is full or cannot be written (server.upload_folder)."
+        ) from error
 
 
 def private_folder() -> Path:
@@ -108,31 +161,25 @@ def private_folder() -> Path:
     if sys.platform == "win32":  # where each user has a temporary folder of their own
         return Path(tempfile.gettempdir(), "carrotpy-uploads")
     folder = Path(tempfile.gettempdir(), f"carrotpy-uploads-{os.getuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    status = folder.lstat()
-    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
-        raise InputError(f"Other users could open {folder}. Remove it, or set server.upload_folder.")
+    _make_private(folder)
     return folder
 
 
-# KEYS: the index of keys by expiry, the key. ARGV: value, expiry and now in ms, capacity, MAX_VALUES.
-_PUT = """
-redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[3])
-local taken = #ARGV[1]
-for _, key in ipairs(redis.call('ZRANGE', KEYS[1], 0, -1)) do
-    if key ~= KEYS[2] then taken = taken + math.max(redis.call('STRLEN', key), ARGV[4] / ARGV[5]) end
-end
-if taken > tonumber(ARGV[4]) then return 0 end
-redis.call('SET', KEYS[2], ARGV[1], 'PXAT', ARGV[2])
-redis.call('ZADD', KEYS[1], ARGV[2], KEYS[2])
-return 1
-"""
+def _make_private(folder: Path) -> None:
+    """DiskCache trusts what it reads, so nobody else may write there."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.lstat()
+    if sys.platform != "win32" and (
+        not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077
+    ):
+        raise InputError(f"Other users could open {folder}. Remove it, or set server.upload_folder.")
 
 
-class RedisShelf:
+class RedisShelf(Shelf):
     """One Redis string a value, which Redis itself expires."""
 
     def __init__(self, url: str, name: str, capacity: int) -> None:
+        super().__init__(capacity)
         try:
             import redis
             from redis.backoff import NoBackoff
@@ -148,32 +195,37 @@ class RedisShelf:
         except ValueError:  # its text may quote the password
             raise InputError("Invalid server setting redis_url: write it as redis://HOST:PORT/0.") from None
         self._failure = redis.RedisError
-        self._index = f"carrotpy:{FORMAT}:{name}"
-        self.capacity = capacity
-
-    def put(self, key: str, value: bytes, expires: float) -> bool:
-        arguments = value, int(expires * 1000), int(time.time() * 1000), self.capacity, MAX_VALUES
-        with self._connection() as redis:
-            return bool(redis.eval(_PUT, 2, self._index, self._name(key), *arguments))
-
-    def get(self, key: str) -> bytes | None:
-        with self._connection() as redis:
-            return redis.get(self._name(key))
-
-    def expires(self, key: str) -> float | None:
-        with self._connection() as redis:
-            milliseconds = redis.pexpiretime(self._name(key))
-        return milliseconds / 1000 if milliseconds > 0 else None
+        self._prefix = f"carrotpy:v1:{name}:"
 
     def sweep(self) -> None:
         pass
 
-    def _name(self, key: str) -> str:
-        return f"{self._index}:{_digest(key)}"
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with (
+            self._errors(),
+            self._redis.lock(self._prefix + "lock", timeout=10, sleep=0.01, blocking_timeout=5),
+        ):
+            yield
+
+    def _read(self, name: str) -> bytes | None:
+        with self._errors():
+            return self._redis.get(self._prefix + name)
+
+    def _write(self, *records: Record) -> None:
+        with self._redis.pipeline() as transaction:
+            for name, value, expires in records:
+                transaction.set(self._prefix + name, value, pxat=int(expires * 1000))
+            transaction.execute()
+
+    def _expires(self, name: str) -> float | None:
+        with self._errors():
+            milliseconds = self._redis.pexpiretime(self._prefix + name)
+        return milliseconds / 1000 if milliseconds > 0 else None
 
     @contextmanager
-    def _connection(self) -> Iterator[Any]:
+    def _errors(self) -> Iterator[None]:
         try:
-            yield self._redis
+            yield
         except self._failure as error:
-            raise Unavailable("The shared store is down or full (server.redis_url). Try later.") from error
+            raise Unavailable("The shared store is down or full. Try later (server.redis_url).") from error

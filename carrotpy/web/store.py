@@ -1,62 +1,30 @@
 """Searches and uploads, kept so that a slider only regroups and any worker can answer any request."""
 
 import json
-import logging
 import secrets
-import sys
 import time
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import nullcontext
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 from flask import Response, after_this_request, current_app, has_request_context
 
 from carrotpy.config import Config
-from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
-from carrotpy.fields import values
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.files.reading import Reading, read
-from carrotpy.limits import MB, Limits
-from carrotpy.pipeline import Pipeline
 from carrotpy.sources.registry import open_sources
 from carrotpy.web.cache import Cache
+from carrotpy.web.clients import current_client
 from carrotpy.web.errors import Expired, Unavailable
-from carrotpy.web.guards import Guards
+from carrotpy.web.rates import count_job
+from carrotpy.web.results import Results, size_of
+from carrotpy.web.searches import Searches
 from carrotpy.web.settings import Settings
 from carrotpy.web.shelves import FolderShelf, RedisShelf, Shelf, private_folder
-from carrotpy.web.traffic import Lane
+from carrotpy.web.traffic import LIGHT_BYTES, take_turn
 
-log = logging.getLogger(__name__)
+__all__ = ["Results", "Store", "store"]
 
-BRIEF_SECONDS = 60
-"""How long to reuse a partial search or a local one: the first may go better, and the second is cheap."""
 SWEEP_SECONDS = 60
-LARGE_SEARCH = 4 * MB
-LARGE_FILE = MB // 10  # it may be packed
-
-
-class RequestLimits(Limits):
-    """The limits as they hold on the web, where the one on documents is `request_documents`."""
-
-    def check(self, name: str, amount: float) -> None:
-        if name == "documents":
-            super().check("request_documents", amount)
-        super().check(name, amount)
-
-
-class Results:
-    """A search, and the pipeline that keeps its analysis."""
-
-    def __init__(self, search: Search, limits: Limits) -> None:
-        self.search = search
-        self.pipeline = Pipeline(search.documents, search.query, limits=limits)
-        self.search_bytes = _size_of([search])
-
-    @property
-    def nbytes(self) -> int:
-        return self.search_bytes + self.pipeline.nbytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,75 +34,69 @@ class _ReadUpload:
 
 
 class Store:
-    def __init__(self, config: Config, settings: Settings, guards: Guards) -> None:
+    def __init__(self, config: Config, settings: Settings) -> None:
         self.settings = settings
-        self.limits: Limits = RequestLimits.model_construct(**dict(config.limits))
+        self.limits = config.limits.for_requests()
         sources = open_sources(config)
         # The operator's own sources come first, and the first of all is the page's default.
         self.sources = {name: sources[name] for name in config.sources if name in sources} | sources
         self.default_source = next(iter(self.sources), "")
         self.cache = Cache(settings.cache_bytes)
-        self._tables = config.sources
-        self._guards = guards
-        self._next_sweep = 0.0
-        self._lanes = {
-            name: Lane(f"Too many searches are waiting for {source.title}.", settings.threads // 3)
-            for name, source in self.sources.items()
+        self._searches = {
+            name: Searches(name, source, settings, self.cache) for name, source in self.sources.items()
         }
-        self._large_files = Lane("Too many large files are waiting.", settings.threads // 3, running=2)
+        self._next_sweep = 0.0
         self._uploads: Shelf
-        self._searches: Shelf | None = None
         if url := settings.redis_url.get_secret_value():
             self._uploads = RedisShelf(url, "uploads", settings.upload_bytes)
-            self._searches = RedisShelf(url, "searches", settings.cache_bytes)
         else:
             folder = config.folder / settings.upload_folder if settings.upload_folder else private_folder()
             self._uploads = FolderShelf(folder, settings.upload_bytes)
 
-    def search(self, source_name: str, query: str, count: int | None = None) -> Results:
-        """A source's results, from the cache or else from the source. A failure is not kept."""
+    def search(self, source_name: str, query: str, count: int | None = None, found: str = "") -> Results:
+        """A source's results: those whose id is `found`, or recent ones, or new ones. No failure is kept."""
         if source_name not in self.sources:
             raise InputError(f"Unknown source. Choose one of: {', '.join(self.sources)}.")
         self.limits.check("query_characters", len(query))
         self.limits.check("documents", count or 0)
         count = count or self.sources[source_name].results
-        key = ("search", source_name, query, count)
-        if (results := self.cache.get(key)) is None:
-            with self._lanes[source_name].enter():
-                results = self.cache.fill(key, lambda: self._find(source_name, query, count))
-        return self._lend(key, results)
+        return self._lend(self._searches[source_name].find(query, count, found))
 
     def upload(self, token: str, options: ReadOptions = GUESS, query: str = "") -> Results:
         """An uploaded file's search. The query picks one of several, or replaces that of the only one."""
         self.limits.check("query_characters", len(query))
         expires = self.expires(token)
-
-        def pick() -> tuple[Results, float]:
-            reading = self.reading(token, options)
-            first = next((search for search in reading.searches if search.documents), reading.searches[0])
-            return Results(reading.search(query) if query else first, self.limits), expires
-
         # A replaced upload has a new expiry time, so no worker answers from the old contents.
         key = ("upload", token, expires, options, query)
-        return self._lend(key, self.cache.fill(key, pick))
+        if (results := self.cache.get(key)) is None:
+            reading = self.reading(token, options)
+            first = next((search for search in reading.searches if search.documents), reading.searches[0])
+            search = reading.search(query) if query else first
+            results = self.cache.fill(key, lambda: (Results(search, self.limits, key), expires))
+        return self._lend(results)
 
     def reading(self, token: str, options: ReadOptions = GUESS) -> Reading:
         """All that an uploaded file holds: its searches, the fields used, and the columns to choose from."""
         expires = self.expires(token)
+        key = ("reading", token, expires, options)
 
         def parse() -> tuple[_ReadUpload, float]:
-            self._guards.count_job()
-            data, name = self.get(token)
-            with self._large_files.enter() if len(data) > LARGE_FILE else nullcontext():
-                reading = read(data, name, options, self.limits)
-            return _ReadUpload(reading, _size_of(reading.searches)), expires
+            reading = read(*self.get(token), options, self.limits)
+            return _ReadUpload(reading, size_of(reading.searches)), expires
 
-        return self.cache.fill(("reading", token, expires, options), parse).reading
+        if (found := self.cache.get(key)) is None:
+            count_job()
+            take_turn()  # even a small file may unpack to a large one
+            found = self.cache.fill(key, parse)
+        return found.reading
 
-    def put(self, data: bytes, name: str) -> str:
-        """Keep a file where every worker finds it, and return the unguessable token of its address."""
+    def put(self, data: bytes, name: str, client: str | None = None) -> str:
+        """Keep a file where every worker finds it, and return the unguessable token of its address.
+
+        It counts against the share of the request's client; outside a request, name the client.
+        """
         token = secrets.token_urlsafe(24)
-        self._keep(token, data, name)
+        self._keep(token, data, name, client or current_client())
         return token
 
     def get(self, token: str) -> tuple[bytes, str]:
@@ -146,7 +108,7 @@ class Store:
 
     def replace(self, token: str, data: bytes) -> None:
         """Give an upload new contents, and its full time again."""
-        self._keep(token, data, self.get(token)[1])
+        self._keep(token, data, self.get(token)[1], current_client())
 
     def expires(self, token: str) -> float:
         """The Unix time at which an upload expires."""
@@ -161,76 +123,27 @@ class Store:
             self.cache.sweep()
             self._uploads.sweep()
 
-    def _keep(self, token: str, data: bytes, name: str) -> None:
+    def _keep(self, token: str, data: bytes, name: str, client: str) -> None:
         expires = time.time() + self.settings.upload_hours * 3600
-        if not self._uploads.put(token, json.dumps(name).encode() + b"\n" + data, expires):
-            room = self.settings.upload_bytes
-            raise Unavailable(f"No room for this upload: the limit is {room:,} bytes (server.upload_bytes).")
+        if not self._uploads.put(token, json.dumps(name).encode() + b"\n" + data, expires, client):
+            raise Unavailable(
+                "There is no room for this upload until some of your earlier ones expire, "
+                "or those of others (server.upload_bytes)."
+            )
 
-    def _lend(self, key: Hashable, results: Results) -> Results:
-        """Hand results to a request, and weigh them after it, since it may make their pipeline grow."""
+    def _lend(self, results: Results) -> Results:
+        """Hand results to a request in its turn, and weigh them after it, since their pipeline may grow."""
 
         def weigh(response: Response) -> Response:
-            self.cache.weigh(key)
+            self.cache.weigh(results.key)
             return response
 
         if has_request_context():
+            take_turn(costly=results.characters > LIGHT_BYTES)
             after_this_request(weigh)
-        if results.search_bytes > LARGE_SEARCH:
-            self._guards.take_turn()
         return results
-
-    def _find(self, source_name: str, query: str, count: int) -> tuple[Results, float]:
-        # With the source's table in the key, servers that give one name to different sources stay apart.
-        key = json.dumps([source_name, self._tables.get(source_name), query, count], default=str)
-        if shared := self._shared(lambda shelf: shelf.get(key)):
-            search, expires = _unpack(shared)
-        else:
-            self._guards.count_job()
-            source = self.sources[source_name]
-            search = source.search(query, count)
-            seconds = self.settings.cache_minutes * 60
-            lasting = source.remote and not search.problems
-            expires = time.time() + (seconds if lasting else min(seconds, BRIEF_SECONDS))
-            self._shared(lambda shelf: shelf.put(key, _pack(search, expires), expires))
-        return Results(search, self.limits), expires
-
-    def _shared(self, use: Callable[[Shelf], Any]) -> Any:
-        """Use the replicas' common cache, if any. Without it a search is only slower, so it may be down."""
-        try:
-            return use(self._searches) if self._searches else None
-        except Unavailable as error:
-            log.warning("The shared cache failed: %s", error.__cause__)
-            return None
 
 
 def store() -> Store:
     """The current app's store."""
     return current_app.extensions["carrotpy.store"]
-
-
-def _pack(search: Search, expires: float) -> bytes:
-    plain = {field.name: getattr(search, field.name) for field in fields(Search)}
-    plain["documents"] = list(map(list, search.documents))
-    return values.dumps([plain, expires])
-
-
-def _unpack(packed: bytes) -> tuple[Search, float]:
-    plain, expires = values.loads(packed)
-    documents = [Document(*document) for document in plain.pop("documents")]
-    given = {name: value for name, value in plain.items() if value not in ([], ())}
-    return Search(documents=documents, **given), expires
-
-
-def _size_of(searches: Iterable[Search]) -> int:
-    """The memory that searches take, with all that they refer to."""
-    total = 0
-    pending: list[Any] = [getattr(search, field.name) for search in searches for field in fields(Search)]
-    while pending:
-        value = pending.pop()
-        total += sys.getsizeof(value)
-        if isinstance(value, dict):
-            pending.extend(value.values())
-        elif isinstance(value, list | tuple):
-            pending.extend(value)
-    return total

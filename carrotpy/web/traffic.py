@@ -1,55 +1,74 @@
-"""Fair shares: how often one client may ask, and how many threads one kind of slow work may hold."""
+"""Whose work runs when. A request has one turn at a time, and keeps it until it ends.
 
-import math
-import time
-from collections import OrderedDict
-from collections.abc import Callable, Iterator
+Never ask for a turn while filling the cache: a request that waits for the same value may hold that turn.
+"""
+
+import ctypes
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock, Semaphore
 
-from werkzeug.exceptions import TooManyRequests
+from flask import Flask, current_app, g, has_request_context
 
-from carrotpy.web.errors import Unavailable
+from carrotpy.errors import translatable
+from carrotpy.parameters import Parameters
+from carrotpy.web.clients import current_client, departure_test
+from carrotpy.web.queues import FairQueue, Turn
 
-MAX_CLIENTS = 100_000
-
-
-class RateLimit:
-    """A token bucket for each client, which holds a minute's worth and refills evenly."""
-
-    def __init__(self, what: str, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._message = f"Too many {what}: the limit is {per_minute:,} a minute (server.{what}_per_minute)."
-        self._interval = 60 / per_minute
-        self._clock = clock
-        self._full_at: OrderedDict[str, float] = OrderedDict()
-        self._lock = Lock()
-
-    def spend(self, client: str) -> None:
-        now = self._clock()
-        with self._lock:
-            full_at = max(self._full_at.get(client, now), now) + self._interval
-            if (wait := full_at - now - 60) > 1e-3:  # not 0, which rounding may pass
-                raise TooManyRequests(self._message, retry_after=math.ceil(wait))
-            self._full_at[client] = full_at
-            self._full_at.move_to_end(client)
-            if len(self._full_at) > MAX_CLIENTS:
-                self._full_at.popitem(last=False)
+LIGHT_BYTES = 512 * 1024
+"""The most input that is grouped in a few hundredths of a second."""
+LIGHT_FACTORISED_DOCUMENTS = 200
+"""The same for lingo and kmeans, whose time grows faster."""
 
 
-class Lane:
-    """Holds at most `places` threads, of which `running` work while the rest wait. More are turned away."""
+def install(app: Flask, threads: int) -> None:
+    busy = translatable("Too much work is waiting. Try again in a moment.")
+    # Threads share the interpreter, so more workers would finish no sooner and only slow the sliders.
+    app.extensions["carrotpy.light"] = FairQueue(busy, places=threads, workers=4, share=2)
+    app.extensions["carrotpy.costly"] = FairQueue(busy, places=max(2, threads // 3), workers=2, share=1)
+    app.teardown_request(lambda _error: _end_turn())
 
-    def __init__(self, refusal: str, places: int, running: int | None = None) -> None:
-        self._refusal = refusal
-        self._places = Semaphore(places)
-        self._turns = Semaphore(running or places)
 
-    @contextmanager
-    def enter(self) -> Iterator[None]:
-        if not self._places.acquire(blocking=False):
-            raise Unavailable(f"{self._refusal} Try again in a moment (server.threads).")
-        try:
-            with self._turns:
-                yield
-        finally:
-            self._places.release()
+def take_turn(*, costly: bool = True) -> None:
+    """Wait until this request may work. Raises Unavailable if the queue is full or the client has left."""
+    if not has_request_context() or ("turn" in g and (g.turn_is_costly or not costly)):
+        return
+    _end_turn()
+    queue = current_app.extensions["carrotpy.costly" if costly else "carrotpy.light"]
+    g.turn = queue.join(current_client(), departure_test()).__enter__()
+    g.turn_is_costly = costly
+
+
+def take_turn_to_group(parameters: Parameters, documents: int) -> None:
+    """Take the turn that one grouping with these parameters needs."""
+    factorises = parameters.algorithm in ("lingo", "kmeans")
+    take_turn(costly=factorises and documents > LIGHT_FACTORISED_DOCUMENTS)
+
+
+def reserve_turn() -> Turn:
+    """A place among the costly work for a job that outlives this request, to enter in the job's thread."""
+    return current_app.extensions["carrotpy.costly"].join(current_client(), background=True)
+
+
+@contextmanager
+def waiting_in(queue: FairQueue) -> Iterator[None]:
+    """Wait for something else than the processor, as for a source, and let others work meanwhile."""
+    if not has_request_context():
+        yield
+        return
+    _end_turn()
+    with queue.join(current_client(), departure_test()):
+        yield
+
+
+def _end_turn() -> None:
+    if turn := g.pop("turn", None):
+        turn.leave()
+        if g.turn_is_costly:
+            _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps freed memory for the thread that had it, so every thread would grow to the largest size."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -99,7 +99,7 @@ def test_a_job_that_cannot_be_done_says_why(client):
 
 def test_a_full_store_is_reported(make_app):
     client = make_app(upload_bytes=10_000).test_client()
-    assert "No room" in wait(client, upload(client, k="2").location)
+    assert "no room" in wait(client, upload(client, k="2").location)
 
 
 def test_the_form_sets_only_its_own_parameters(client, monkeypatch):

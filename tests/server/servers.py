@@ -91,10 +91,10 @@ def carrotpy(folder, *flags, server=None, sources=None, ready=True, through=(), 
 
 
 @contextmanager
-def redis(folder):
+def redis(folder, *flags):
     port = free_port()
     command = [program("valkey-server", "redis-server"), "--bind", "127.0.0.1", "--port", str(port)]
-    with running([*command, "--save", ""], port, folder) as started:
+    with running([*command, "--save", "", *flags], port, folder) as started:
         started.url = f"redis://127.0.0.1:{port}/0"
         yield started
 

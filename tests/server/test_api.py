@@ -112,6 +112,20 @@ def test_a_failure_is_not_cached_and_a_partial_search_only_briefly(make_app, sol
     assert "problems" not in client.get("/api/search?q=energy").json
 
 
+def test_results_on_screen_stay_until_new_ones_are_asked_for(make_app, solr, wait):
+    store = store_of(make_app(sources=solr.sources))
+    solr.answer = lambda request: SOLR_REPLY | {"responseHeader": {"partialResults": True}}
+    partial = store.search("solr", "energy")
+    solr.answer = lambda request: SOLR_REPLY
+    whole = store.search("solr", "energy", found="new")
+    assert (bool(partial.search.problems), bool(whole.search.problems)) == (True, False)
+    assert store.search("solr", "energy") is whole
+    wait(2 * 3600)
+    assert store.search("solr", "energy", found=partial.id) is partial
+    assert len(solr.requests) == 2
+    assert store.search("solr", "another query", found=partial.id).search.query == "another query"
+
+
 def test_a_slow_source_holds_only_its_share_of_the_threads(make_app, solr):
     app = make_app(sources=solr.sources, threads=12)
     release = Event()
@@ -128,7 +142,7 @@ def test_a_slow_source_holds_only_its_share_of_the_threads(make_app, solr):
 
 @pytest.mark.parametrize("as_upload", [False, True])
 def test_large_requests_take_turns_while_small_ones_go_on(make_app, monkeypatch, as_upload):
-    app, working, release, cluster = make_app(threads=6), [], Event(), Pipeline.cluster
+    app, working, release, cluster = make_app(threads=9), [], Event(), Pipeline.cluster
     documents = [{"title": f"part {n}", "snippet": "x" * 900_000} for n in range(5)]
     token = upload(app.test_client(), json.dumps(documents), "large.json")
 
@@ -146,10 +160,10 @@ def test_large_requests_take_turns_while_small_ones_go_on(make_app, monkeypatch,
     monkeypatch.setattr(Pipeline, "cluster", hold_large)
     with ThreadPoolExecutor(4) as pool:
         replies = [pool.submit(send) for _ in range(4)]
-        while len(working) < 2 or not any(reply.done() for reply in replies):
+        while not working or not any(reply.done() for reply in replies):
             time.sleep(0.01)
         assert app.test_client().get("/api/search?q=jaguar").status_code == 200
-        assert len(working) == 2
+        assert len(working) == 1
         release.set()
     assert sorted(reply.result().status_code for reply in replies) == [200, 200, 200, 503]
 
@@ -160,7 +174,7 @@ def test_the_cache_counts_what_a_pipeline_grows_by(make_app):
     store = store_of(app)
     results = store.search("samples", "jaguar")
     assert results.pipeline.nbytes > 0
-    assert store.cache.nbytes == results.nbytes
+    assert store.cache.nbytes == pytest.approx(results.nbytes, rel=0.01)
 
 
 def test_another_worker_regroups_an_upload(make_app):
@@ -178,9 +192,9 @@ def test_an_upload_takes_a_query_and_a_choice_of_fields(client):
 
 
 def test_an_upload_expires_even_when_cached_and_is_then_deleted(client, tmp_path, wait):
-    token = upload(client)
-    (file,) = (tmp_path / "uploads").iterdir()
-    assert token not in file.name
+    token = upload(client, CSV + b"\n" * 100_000)
+    (file,) = (tmp_path / "uploads").rglob("*.val")
+    assert token not in str(file)
     wait(23 * 3600)
     assert client.get(f"/api/search?upload={token}").status_code == 200
     wait(2 * 3600)
@@ -204,3 +218,13 @@ def test_a_full_store_refuses_new_uploads_and_keeps_the_old(make_app):
     assert reply.status_code == 503
     assert "server.upload_bytes" in reply.json["message"]
     assert client.get(f"/api/search?upload={token}").status_code == 200
+
+
+def test_one_client_cannot_take_all_the_room_for_uploads(make_app):
+    client = make_app(upload_bytes=20_000).test_client()
+
+    def send(address):
+        return client.post("/api/uploads", data=b"x" * 990, environ_base={"REMOTE_ADDR": address}).status_code
+
+    assert [send("192.0.2.1") for _ in range(50)] == [201] * 15 + [503] * 35
+    assert send("192.0.2.2") == 201

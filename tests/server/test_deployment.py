@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from carrotpy.limits import MB
+from carrotpy.sources.fixtures import Fixtures
 from tests.page.harness import chromium
 from tests.server import servers
 from tests.server.examples import CSV, DOCUMENTS, GROUPS, members
@@ -50,11 +51,11 @@ def test_replicas_share_uploads_and_searches(tmp_path, solr):
             assert one.http.get("/api/search", params={"upload": token}).status_code == 410
 
 
-def test_a_search_comes_back_from_redis_whole(tmp_path, make_app):
+def test_a_search_comes_back_from_redis_whole(tmp_path, make_app, monkeypatch):
     with servers.redis(tmp_path) as redis:
         one, other = (store_of(make_app(redis_url=redis.url)) for _ in range(2))
         search = one.search("samples", "zamek").search
-        other.sources["samples"] = other.sources["samples"].model_copy(update={"path": tmp_path / "none"})
+        monkeypatch.delattr(Fixtures, "find")
         assert other.search("samples", "zamek").search == search
 
 

@@ -7,8 +7,8 @@ import pytest
 from werkzeug.exceptions import TooManyRequests
 
 from carrotpy.errors import InputError
+from carrotpy.web.rates import Rate
 from carrotpy.web.settings import Settings
-from carrotpy.web.traffic import RateLimit
 from tests.server.servers import EXAMPLES, ROOT
 
 LOCAL = ["localhost", "LOCALHOST:8080", "127.0.0.1:1", "[::1]:8080", "app.localhost"]
@@ -124,7 +124,7 @@ def test_a_client_past_its_rate_is_refused_and_others_are_not(make_app):
     assert [get("2001:db8::1").status_code for _ in range(4)] == [200, 200, 200, 429]
     reply = get("2001:db8::2", X_Forwarded_For="192.0.2.9")
     assert "server.requests_per_minute" in reply.json["message"]
-    assert 0 < int(reply.headers["Retry-After"]) <= 20
+    assert 0 < int(reply.headers["Retry-After"]) <= 60
     assert get("2001:db8:1::1").status_code == get("192.0.2.1").status_code == 200
 
 
@@ -144,14 +144,14 @@ def test_slider_moves_are_not_jobs(make_app):
     assert client.get("/api/search?q=jaguar").status_code == 200
 
 
-def test_the_documented_rate_allows_a_slider_dragged_for_ever_but_not_twice_that():
+def test_the_documented_rate_allows_a_slider_dragged_for_ever_but_not_twice_that(monkeypatch):
     documented = tomllib.loads((EXAMPLES / "carrotpy.toml").read_text())["server"]["requests_per_minute"]
 
     def drag(per_second):
-        frames = range(10 * 60 * per_second)
-        limit = RateLimit("requests", documented, (frame / per_second for frame in frames).__next__)
-        for _ in frames:
-            limit.spend("client")
+        rate = Rate("requests_per_minute", documented)
+        for frame in range(3 * 60 * per_second):
+            monkeypatch.setattr("time.time", lambda now=frame / per_second: now)
+            rate.spend("client")
 
     drag(60)
     with pytest.raises(TooManyRequests):

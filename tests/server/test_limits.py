@@ -58,8 +58,8 @@ FILES = {
     "millions.txt": (lambda: b"a\n" * 10**7, "the limit is"),
     "long.jsonl": (lambda: request_with(title="a " * MB), "limits.document_characters"),
     "deep.json": (lambda: b"[" * MB + b"]" * MB, "nested too deeply"),
-    "packed.txt.gz": (lambda: gzip.compress(b"a" * MB) * 2000, "limits.unpacked_bytes"),
-    "packed.xlsx": (lambda: builders.zipped(builders.xlsx_members(" " * 260 * MB)), "limits.unpacked_bytes"),
+    "packed.txt.gz": (lambda: gzip.compress(b"a" * MB) * 2000, "limits.request_unpacked_bytes"),
+    "packed.xlsx": (lambda: builders.zipped(builders.xlsx_members(" " * 260 * MB)), "unpacked_bytes"),
     "repeats.ods": (
         lambda: builders.zipped(
             builders.ods_members(builders.ods_row(builders.ods_cell("a", 16_000), 10**6))

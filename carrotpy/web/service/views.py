@@ -14,6 +14,7 @@ from carrotpy.web.service.answering import answer
 from carrotpy.web.service.components import COMPONENTS
 from carrotpy.web.service.reading import read_request
 from carrotpy.web.store import store
+from carrotpy.web.traffic import take_turn_to_group
 
 blueprint = Blueprint("service", __name__)
 
@@ -27,6 +28,7 @@ def list_components() -> Response:
 def cluster() -> Response:
     received = perf_counter()
     job = read_request(request.get_data(cache=False), request.args.get("template"), store().limits)
+    take_turn_to_group(job.parameters, len(job.documents))
     started = perf_counter()
     reply = answer(job, store().limits)
     if _flag("serviceInfo"):
@@ -47,6 +49,7 @@ def describe() -> Response:
 def search() -> Response:
     parameters = parameters_of(request.args)
     results = results_of(request.args)
+    take_turn_to_group(parameters, len(results.search.documents))
     reply = json_export(results.search, results.pipeline.cluster(parameters))
     return json_reply(reply, indent=_flag("indent"))
 
