@@ -115,7 +115,7 @@ class Searches:
 
 def _pack(search: Search) -> bytes:
     plain = {field.name: getattr(search, field.name) for field in fields(Search)}
-    return values.dumps(plain | {"documents": list(map(list, search.documents))}).encode()
+    return values.dumps(plain | {"documents": list(map(list, search.documents))})
 
 
 def _unpack(packed: bytes) -> Search:
