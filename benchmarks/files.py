@@ -8,10 +8,11 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.tables import heading, row
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Document, Search
 from carrotpy.files.reading import read
 from carrotpy.files.writers import export, fixture
-from carrotpy.results import Cluster, Clustering
+from carrotpy.result import Result
 from tests.files.samples import as_csv, every_format
 
 LETTERS = "aaąbcćdeeęfghiijklłmnńooóprsśtuwyzźż"
@@ -39,7 +40,7 @@ def jobs(count: int) -> dict[str, Callable[[], object]]:
     files["lines.txt"] = "\n".join(document.snippet for document in documents).encode()
     search = Search("query", documents)
     groups = [Cluster([f"group {n}"], list(range(n, count, 20)), 1.0) for n in range(20)]
-    clustering = Clustering(groups, [], 0.5, 2.0)
+    clustering = Result.of(documents, groups)
     return {
         **{f"read {name}": partial(read, data, name) for name, data in files.items()},
         "write fixture": partial(fixture, search),

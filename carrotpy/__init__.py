@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from carrotpy.errors import CarrotpyError
+    from carrotpy.features.embeddings import embed
     from carrotpy.limits import Limits
     from carrotpy.parameters import Parameters
     from carrotpy.pipeline import Pipeline, cluster
+    from carrotpy.result import Result, load
     from carrotpy.text.analysis import stems
 
-__all__ = ["CarrotpyError", "Limits", "Parameters", "Pipeline", "cluster", "stems"]
+__all__ = ["CarrotpyError", "Limits", "Parameters", "Pipeline", "Result", "cluster", "embed", "load", "stems"]
 
 # Imported on first use, so that `carrotpy --help` does not wait for Numba.
 _HOMES = {
@@ -18,7 +20,10 @@ _HOMES = {
     "Limits": "limits",
     "Parameters": "parameters",
     "Pipeline": "pipeline",
+    "Result": "result",
     "cluster": "pipeline",
+    "embed": "features.embeddings",
+    "load": "result",
     "stems": "text.analysis",
 }
 

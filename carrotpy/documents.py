@@ -1,10 +1,8 @@
 """What goes in: documents, and the searches that hold them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from carrotpy.errors import InputError
 
 PARTS = ("title", "snippet", "url")
 
@@ -69,41 +67,3 @@ class Search:
     """The results and their labels were made up by a language model."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """What else a file says of the search as a whole, such as its id or its clicks."""
-
-
-DocumentLike = str | Document | Mapping[str, Any] | None
-
-
-def fields_of(items: Iterable[DocumentLike]) -> list[Texts]:
-    """Accept strings, and mappings with any of `title`, `snippet` and `url`."""
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
-        raise InputError(f"Documents must be a list of strings or mappings, not {type(items).__name__}.")
-    found: list[Texts] = []
-    for item in items:
-        if isinstance(item, Document):
-            title, snippet, url, _ = item
-        elif isinstance(item, str) or item is None:
-            title, snippet, url = "", item or "", ""
-        elif not isinstance(item, dict) and not isinstance(item, Mapping):
-            raise InputError(
-                f"Document {len(found)} is {type(item).__name__}; expected a string or a mapping."
-            )
-        elif "title" in item or "snippet" in item or not item:
-            title, snippet, url = item.get("title", ""), item.get("snippet", ""), item.get("url", "")
-        else:
-            raise InputError(
-                f"Document {len(found)} has no title or snippet, but {', '.join(map(str, item))}."
-            )
-        is_text = type(title) is type(snippet) is type(url) is str
-        found.append(
-            (title, snippet, url) if is_text else (_as_text(title), _as_text(snippet), _as_text(url))
-        )
-    return found
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list | tuple):
-        return "\n".join(map(_as_text, value))
-    return "" if value is None or value != value else str(value)  # NaN is a data frame's empty cell

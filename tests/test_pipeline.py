@@ -13,7 +13,7 @@ from tests.clustering.inputs import ENGLISH, POLISH, sample
     [
         ("one string", {}, "must be a list"),
         ([3], {}, "Document 0 is int"),
-        (["fine", {"text": "x"}], {}, "Document 1 has no title or snippet, but text"),
+        (["fine", {"size": 3}], {}, "No field holds text"),
         ([], {"query": 3}, "query must be a string"),
         ([], {"merge_threshold": 2}, "merge_threshold: Input should be less than or equal to 1"),
         ([], {"min_base_score": float("nan")}, "min_base_score"),

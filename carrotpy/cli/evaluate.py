@@ -10,11 +10,11 @@ from carrotpy.cli.options import config_option, parameter_options
 from carrotpy.cli.output import OUTPUT, check_outputs
 from carrotpy.cli.scoring import format_option, print_records, print_table, set_argument
 from carrotpy.cli.terminal import counted, echo, printable, say
+from carrotpy.clusters import Cluster
 from carrotpy.config import Config
 from carrotpy.documents import Search
 from carrotpy.errors import InputError
 from carrotpy.parameters import Parameters
-from carrotpy.results import Cluster
 
 
 @click.command()

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from carrotpy.cli.output import output_options, write
 from carrotpy.cli.terminal import counted, echo, printable, say
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Search
-from carrotpy.results import Cluster, Clustering
+
+if TYPE_CHECKING:
+    from carrotpy.result import Result
 
 Format = Literal["text", "json", "csv", "xlsx", "fixture"]
 
 group_output_options = output_options(Format, "A fixture is the search itself, to open again.")
 
 
-def show(search: Search, clustering: Clustering, format: Format, output: Path | None) -> None:
+def show(search: Search, clustering: "Result", format: Format, output: Path | None) -> None:
     """Write the groups to a file or standard output, and any problems of the search to standard error."""
     from carrotpy.files import writers
 
@@ -32,7 +35,7 @@ def show(search: Search, clustering: Clustering, format: Format, output: Path | 
         echo("\n".join(_tree(search, clustering)))
 
 
-def _tree(search: Search, clustering: Clustering) -> Iterator[str]:
+def _tree(search: Search, clustering: "Result") -> Iterator[str]:
     counts = f"{counted(len(search.documents), 'document')}, {counted(len(clustering.clusters), 'group')}"
     if search.model_written:
         counts += ", model-written"

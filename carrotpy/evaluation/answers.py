@@ -8,13 +8,13 @@ from pathlib import Path
 
 from pydantic import BaseModel, StrictInt
 
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Search
 from carrotpy.errors import InputError, validated
 from carrotpy.evaluation.sets import identifier
 from carrotpy.files.jsons import json_values
 from carrotpy.files.unpacking import errors_about, load_text
 from carrotpy.limits import DEFAULT_LIMITS, Limits
-from carrotpy.results import Cluster
 
 Answer = Sequence[Cluster]
 

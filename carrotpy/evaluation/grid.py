@@ -27,7 +27,7 @@ def grid(
 
     def cell(threshold: float, least: float) -> Cell:
         clustering = pipeline.cluster(parameters.but(merge_threshold=threshold, min_base_score=least))
-        return Cell(threshold, least, len(clustering.clusters), q2(topics, clustering))
+        return Cell(threshold, least, len(clustering.clusters), q2(topics, clustering.clusters))
 
     # The score changes slowest, since the stages that depend on it alone are kept between calls.
     return [[cell(threshold, least) for threshold in merge_thresholds] for least in min_base_scores]

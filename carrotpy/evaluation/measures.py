@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Search
-from carrotpy.results import Cluster, Clustering
 
 Topics = Sequence[Sequence[str]]
 Item = TypeVar("Item")
@@ -69,9 +69,9 @@ def _defined(rows: Iterable[Scores]) -> list[list[float]]:
     return [[value for value in column if value is not None] for column in zip(*rows, strict=True)]
 
 
-def q2(topics: Topics, clustering: Clustering) -> float | None:
+def q2(topics: Topics, clusters: Sequence[Cluster]) -> float | None:
     """Dom's measure, normalised: 1 for the truth. None unless the judged documents have two subtopics."""
-    return Contingency.of(topics, clustering.clusters).q2()
+    return Contingency.of(topics, clusters).q2()
 
 
 class Contingency(NamedTuple):

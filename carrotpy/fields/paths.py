@@ -1,6 +1,7 @@
 """Dotted paths into nested records."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
 from typing import Any
 
 Record = dict[str, Any]
@@ -39,10 +40,17 @@ def text_at(record: Mapping[str, Any], path: str) -> str:
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, list | dict):
+    if isinstance(value, list | tuple | dict) or getattr(value, "ndim", 0) > 0:
         items = value.values() if isinstance(value, dict) else value
         return "\n".join(filter(None, map(as_text, items)))
-    return "" if value is None else str(value)
+    return "" if is_missing(value) else str(value)
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, or one of the ways in which NumPy and pandas mark an empty cell."""
+    if isinstance(value, Real):
+        return bool(value != value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def abridged(value: Any) -> Any:

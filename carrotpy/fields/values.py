@@ -6,8 +6,11 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from numbers import Real
 from typing import Any, NamedTuple
 from uuid import UUID
+
+from carrotpy.fields.paths import is_missing
 
 _TYPE = "$type"
 
@@ -19,7 +22,7 @@ class _Codec(NamedTuple):
 
 
 _CODECS = {
-    "float": _Codec(float, str, float),  # for those that JSON lacks: nan and inf
+    "float": _Codec(float, float.__repr__, float),  # for those that JSON lacks: nan and inf
     "datetime": _Codec(datetime, datetime.isoformat, datetime.fromisoformat),  # before date, which it extends
     "date": _Codec(date, date.isoformat, date.fromisoformat),
     "time": _Codec(time, time.isoformat, time.fromisoformat),
@@ -56,6 +59,8 @@ def _tagged(value: Any) -> Any:
         return list(map(_tagged, value))
     if isinstance(value, Mapping) and all(type(key) is str and key != _TYPE for key in value):
         return {key: _tagged(item) for key, item in value.items()}
+    if not isinstance(value, Real) and is_missing(value):
+        return None
     for name, codec in _CODECS.items():
         if isinstance(value, codec.kind):
             return {_TYPE: name, "value": _tagged(codec.write(value))}

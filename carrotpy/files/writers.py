@@ -5,13 +5,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO, StringIO
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from carrotpy.clusters import Cluster
 from carrotpy.documents import PARTS, Search
 from carrotpy.errors import LimitError
 from carrotpy.fields.paths import Record
 from carrotpy.files.layouts import FIXTURE_FORMAT, FIXTURE_VERSION
-from carrotpy.results import Cluster, Clustering
+
+if TYPE_CHECKING:
+    from carrotpy.result import Result
 
 ExportFormat = Literal["json", "csv", "xlsx"]
 Table = tuple[Sequence[str], Iterable[Sequence[Any]]]
@@ -45,7 +48,7 @@ def fixture(search: Search) -> bytes:
     return _utf8(f'{{\n{lines}  "results": [{results}\n  ]\n}}\n')
 
 
-def export(search: Search, clustering: Clustering, format: ExportFormat) -> bytes:
+def export(search: Search, clustering: "Result", format: ExportFormat) -> bytes:
     """The groups with their documents."""
     if format == "json":
         return _utf8(_encode(json_export(search, clustering)) + "\n")
@@ -54,7 +57,7 @@ def export(search: Search, clustering: Clustering, format: ExportFormat) -> byte
     return xlsx_bytes({"Documents": _memberships(search, clustering), "Groups": _summary(clustering)})
 
 
-def json_export(search: Search, clustering: Clustering) -> Record:
+def json_export(search: Search, clustering: "Result") -> Record:
     exported = {"query": search.query, **clustering.as_dict(), "documents": _records(search)}
     if search.problems:
         exported["problems"] = list(search.problems)
@@ -135,7 +138,7 @@ def _records(search: Search) -> list[Record]:
     return records
 
 
-def _memberships(search: Search, clustering: Clustering) -> Table:
+def _memberships(search: Search, clustering: "Result") -> Table:
     """A row for each document of each top-level group, so that filters and pivot tables count right."""
     records = _records(search)
     keys = list(dict.fromkeys([*PARTS, *(key for record in records for key in record)]))
@@ -160,7 +163,7 @@ def _memberships(search: Search, clustering: Clustering) -> Table:
     return header, rows()
 
 
-def _summary(clustering: Clustering) -> Table:
+def _summary(clustering: "Result") -> Table:
     rows: list[list[Any]] = [
         [path[0], " > ".join(path[1:]), len(group.documents), group.score, group.labels[1:]]
         for path, group in _walk(clustering.clusters)

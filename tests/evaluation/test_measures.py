@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, mutual_info_score
 
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Document, Search
 from carrotpy.evaluation.answers import read_answers
 from carrotpy.evaluation.measures import Scores, mean, q2, score, standard_error
 from carrotpy.evaluation.sets import read_set
-from carrotpy.results import Cluster, Clustering
 
 
 def scored(topics, groups, labels=(), query="", subtopics=None):
@@ -56,7 +56,7 @@ def test_doms_measure_has_its_known_values(groups, bits, normalised):
 
 @pytest.mark.parametrize("topics", [(), [[], []], [["a"], ["a"]], [["a", "b"], ["a"]]])
 def test_q2_is_undefined_without_two_classes(topics):
-    assert q2(topics, Clustering([Cluster(["x"], [0, 1], 1)], [], 0.5, 0)) is None
+    assert q2(topics, [Cluster(["x"], [0, 1], 1)]) is None
 
 
 @given(cases())

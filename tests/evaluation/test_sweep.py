@@ -25,7 +25,7 @@ def test_each_cell_is_what_a_fresh_call_gives(saved, tasks):
         fresh = carrotpy.cluster(
             search.documents, search.query, algorithm="stc", merge_threshold=threshold, min_base_score=least
         )
-        assert rows[row][column] == (threshold, least, len(fresh.clusters), q2(search.topics, fresh))
+        assert rows[row][column] == (threshold, least, len(fresh.clusters), q2(search.topics, fresh.clusters))
     assert (rows[0][1].groups, rows[0][1].q2, rows[2][1].groups) == (2, pytest.approx(1), 0)
 
 

@@ -12,8 +12,9 @@ from click.testing import CliRunner
 import carrotpy
 from carrotpy.cli import main
 from carrotpy.cli.groups import show
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Document, Search
-from carrotpy.results import Cluster, Clustering
+from carrotpy.result import Result
 from tests.files.samples import DOCUMENTS, as_csv, as_json, as_lines, documents_in, search_in, serper
 
 TEXTS = [
@@ -106,7 +107,7 @@ def test_a_saved_failure_is_not_shown_as_no_results(run):
 
 def test_the_tree_shows_users_text_as_text(capsys):
     subgroups = [Cluster(["[bold]a[/bold]"], [0, 1], 1), Cluster(["b\x1b]0;title\x07\n\u202ec"], [2], 1)]
-    clustering = Clustering([Cluster(["łódź", "statek", "jacht"], [0, 1, 2], 2, subgroups)], [3, 4], 0.5, 2)
+    clustering = Result.of(DOCUMENTS, [Cluster(["łódź", "statek", "jacht"], [0, 1, 2], 2, subgroups)])
     show(Search("q\x9b2J", DOCUMENTS, ["page 2 \x1b[2Jfailed"], model_written=True), clustering, "text", None)
     printed = capsys.readouterr()
     assert printed.out.splitlines() == [

@@ -8,22 +8,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from carrotpy.clusters import Cluster
 from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
 from carrotpy.files.reading import read
 from carrotpy.files.writers import csv_bytes, export, fixture, xlsx_bytes
-from carrotpy.results import Cluster, Clustering
+from carrotpy.result import Result
 from tests.files.samples import DOCUMENTS, FILES, RECORDS, as_json, search_in
 
 SEARCH = Search("zamek", [own._replace(fields={"group": f"own {n}"}) for n, own in enumerate(DOCUMENTS)])
-CLUSTERING = Clustering(
+CLUSTERING = Result.of(
+    SEARCH.documents,
     [
         Cluster(["Łódź", "statek"], [0, 1, 2], 2.5, [Cluster(["żółta"], [1, 2], 1.0)]),
         Cluster(["b"], [2, 3], 1.5),
     ],
-    [4],
-    0.5,
-    2.0,
 )
 HEADER = ["group", "subgroups", "document", "title", "snippet", "url", "original_group"]
 MEMBERS = [
@@ -95,7 +94,14 @@ def test_a_fixture_names_its_format_and_a_newer_one_is_refused():
 def test_json_has_the_public_shape_and_can_be_opened_again():
     data = export(SEARCH, CLUSTERING, "json")
     exported = json.loads(data)
-    subgroup = {"labels": ["żółta"], "documents": [1, 2], "score": 1.0, "clusters": []}
+    subgroup = {
+        "id": 1,
+        "typical": [2, 1],
+        "labels": ["żółta"],
+        "documents": [1, 2],
+        "score": 1.0,
+        "clusters": [],
+    }
     assert exported["clusters"][0]["clusters"] == [subgroup]
     assert exported["other"] == [4]
     assert exported["documents"][1] == {**RECORDS[1], "group": "own 1"}

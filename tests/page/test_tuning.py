@@ -17,7 +17,7 @@ TUNED = {"merge_threshold": 0.55, "stop_words": False, "banned_labels": ["big ca
 
 def test_a_slider_neither_searches_nor_analyses_again(client, monkeypatch):
     client.get(JAGUAR + "&results=69")
-    monkeypatch.setattr("carrotpy.pipeline.analyse", None)
+    monkeypatch.setattr("carrotpy.collection.analyse", None)
     monkeypatch.setattr("carrotpy.sources.fixtures.Fixtures.find", None)
     reply = client.get(JAGUAR + "&results=69&merge_threshold=0.8", headers=SLIDING)
     assert reply.status_code == 200

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 from weakref import WeakKeyDictionary
 
 from carrotpy.parameters import Algorithm, Parameters, Stemmer
-from carrotpy.results import Clustering
+from carrotpy.result import Result
 from carrotpy.web.pages import groups as grouping
 from carrotpy.web.pages.controls import Control, controls, value_name
 from carrotpy.web.pages.groups import SEPARATOR, Group, Origin
@@ -211,7 +211,7 @@ class Explorer:
         theirs = self._groups(versus, self._cluster("versus", versus), SIDE_B)
         return [_side(ours, self.parameters, theirs, versus), _side(theirs, versus, ours, self.parameters)]
 
-    def _groups(self, parameters: Parameters, clustering: Clustering, prefix: str) -> list[Group]:
+    def _groups(self, parameters: Parameters, clustering: Result, prefix: str) -> list[Group]:
         origin = Origin(self.results.pipeline, parameters, range(len(self.search.documents)))
         return grouping.by_topic(origin, clustering, prefix, self.view.regroup)
 
@@ -227,7 +227,7 @@ class Explorer:
             group.shared = len(shown.intersection(group.documents))
         return sorted(shown)
 
-    def _cluster(self, role: str, parameters: Parameters) -> Clustering:
+    def _cluster(self, role: str, parameters: Parameters) -> Result:
         return self._remember(role, parameters, lambda: self.results.pipeline.cluster(parameters))
 
     def _remember(self, role: str, key: Hashable, compute: Callable[[], Value]) -> Value:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from zlib import crc32
 
+from carrotpy.clusters import Cluster, Explanation, Piece
 from carrotpy.documents import Document
 from carrotpy.parameters import Parameters
 from carrotpy.pipeline import Pipeline
-from carrotpy.results import Cluster, Clustering, Explanation, Piece
+from carrotpy.result import Result
 from carrotpy.web.pages.i18n import gettext
 from carrotpy.web.store import store
 
@@ -79,7 +80,7 @@ class Group:
         return origin.pipeline.mark(cluster, origin.positions.index(position), origin.parameters)
 
 
-def by_topic(origin: Origin, clustering: Clustering, prefix: str = "", regroup: bool = False) -> list[Group]:
+def by_topic(origin: Origin, clustering: Result, prefix: str = "", regroup: bool = False) -> list[Group]:
     """A clustering's groups, then Other. With `regroup`, Other's documents are grouped on their own."""
     groups = _groups(origin, clustering.clusters, prefix)
     if clustering.other:

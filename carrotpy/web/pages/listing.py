@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from carrotpy.clusters import Piece
 from carrotpy.documents import Document
-from carrotpy.results import Piece
 from carrotpy.web.pages.groups import Group, site_of, walk
 
 PAGE_SIZE = 25

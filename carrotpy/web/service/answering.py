@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from carrotpy.clusters import Cluster
 from carrotpy.limits import Limits
 from carrotpy.parameters import Parameters
 from carrotpy.pipeline import Pipeline
-from carrotpy.results import Cluster
 from carrotpy.web.service import scales
 from carrotpy.web.service.attributes import within_range
 from carrotpy.web.service.filters import Budget, Dictionary, Filter

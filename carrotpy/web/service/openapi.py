@@ -84,6 +84,8 @@ def _own_paths() -> Schema:
         query=TEXT,
         clusters=_array(_named("Cluster")),
         other=_array(INTEGER),
+        assignments=_array(INTEGER),
+        subject=_array(TEXT),
         merge_threshold=NUMBER,
         min_base_score=NUMBER,
         documents=_array(_object(title=TEXT, snippet=TEXT, url=TEXT)),

@@ -1,0 +1,103 @@
+"""One input, and the stages that are computed from it and kept."""
+
+from functools import cached_property
+from importlib import import_module
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from carrotpy.clustering.corpus import Corpus, Grouping
+from carrotpy.clustering.lists import Lists
+from carrotpy.documents import Document, Texts
+from carrotpy.features.embeddings import Embeddings
+from carrotpy.fields.records import Records
+from carrotpy.kernels import Ints
+from carrotpy.parameters import Parameters, TextParameters
+from carrotpy.text.analysis import analyse
+
+_text_settings = attrgetter(*TextParameters.model_fields)
+_ANALYSES_KEPT = 2  # one for each side of a comparison
+_BYTES_PER_CHARACTER = 40  # of an analysis with its phrases; measured on web snippets
+
+
+class Collection:
+    """Documents, their query and their embeddings. A pipeline shares one with all its results.
+
+    A *position* is a place in the input. A *row* is a place in the corpus, which has each text once.
+    Threads may share one: the kept stages never change, and at worst two threads compute the same one.
+    """
+
+    def __init__(self, records: Records, query: str = "", embeddings: Embeddings | None = None) -> None:
+        self.records = records
+        self.documents = records.documents
+        self.query = query
+        self.embeddings = embeddings
+        self._corpora: dict[tuple[Any, ...], Corpus] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves out what can be computed again."""
+        return Collection, (self.records, self.query, self.embeddings)
+
+    @property
+    def rows(self) -> Ints:
+        """Each position's row, or -1 if the document is blank."""
+        return self._distinct[1]
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the documents and the kept stages take."""
+        texts = 2 * self._characters + 300 * len(self.documents)
+        vectors = self.embeddings.vectors.nbytes if self.embeddings else 0
+        return texts + vectors + len(self._corpora) * (_BYTES_PER_CHARACTER * self._characters + 500_000)
+
+    def corpus(self, parameters: TextParameters) -> Corpus:
+        """The analysed documents and their phrases."""
+        key = _text_settings(parameters)
+        corpora = self._corpora
+        corpus = corpora.get(key)
+        if corpus is None:
+            texts = self._distinct[0]
+            titles, snippets, urls = zip(*texts, strict=True) if texts else ((), (), ())
+            corpus = Corpus(analyse(snippets, parameters, titles=titles, query=self.query), urls)
+            self._corpora = dict([*corpora.items(), (key, corpus)][-_ANALYSES_KEPT:])
+        return corpus
+
+    def grouping(self, parameters: Parameters) -> Grouping:
+        """Unlabelled groups of rows. Two algorithms need scikit-learn, so each is loaded when it is used."""
+        algorithm = import_module(f"carrotpy.clustering.{parameters.algorithm}")
+        return algorithm.group(self.corpus(parameters), parameters)
+
+    def positions(self, rows: Lists) -> list[list[int]]:
+        """Turn lists of rows into lists of positions, in rank order."""
+        by_row = rows.transposed(len(self._distinct[0]) + 1)  # with one more, empty, for blank documents
+        return by_row.take(self.rows % by_row.size).transposed(rows.size).tolist()
+
+    def rows_of(self, positions: list[int] | Ints) -> Ints:
+        """The rows of some documents, once each and in order."""
+        rows = np.unique(self.rows[np.asarray(positions, np.int64)])
+        return rows[rows >= 0]
+
+    @cached_property
+    def _characters(self) -> int:
+        return sum(len(title) + len(snippet) + len(url) for title, snippet, url, _ in self.documents)
+
+    @cached_property
+    def _distinct(self) -> tuple[list[Texts], Ints]:
+        return _distinct(self.documents)
+
+
+def _distinct(documents: list[Document]) -> tuple[list[Texts], Ints]:
+    """One of each text, sorted so that order cannot matter; and each position's row."""
+    texts = [document[:3] for document in documents]
+    distinct: list[Texts] = []
+    rows = [-1] * len(texts)
+    last_title = last_snippet = None
+    for position in sorted(range(len(texts)), key=texts.__getitem__):
+        title, snippet, _ = own = texts[position]
+        if snippet.strip() or title.strip():
+            if snippet != last_snippet or title != last_title:
+                last_title, last_snippet = title, snippet
+                distinct.append(own)
+            rows[position] = len(distinct) - 1
+    return distinct, np.array(rows, np.int64)

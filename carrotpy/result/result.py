@@ -1,0 +1,316 @@
+"""The one object that the library returns, and that the page, the exports and the service show."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from typing import Any, BinaryIO, NamedTuple, Self
+
+import numpy as np
+
+from carrotpy.clusters import OTHER, Cluster, Explanation, Piece, walk
+from carrotpy.collection import Collection
+from carrotpy.documents import Document
+from carrotpy.errors import InputError
+from carrotpy.features.embeddings import AUTO_MODELS, Embeddings, Progress, checked, embed
+from carrotpy.fields.records import Documents, records_of
+from carrotpy.kernels import Ints
+from carrotpy.limits import DEFAULT_LIMITS, Limits
+from carrotpy.parameters import Parameters
+from carrotpy.result import editing, showing
+from carrotpy.result.editing import Edit
+from carrotpy.result.explaining import Explainer, Sliders
+from carrotpy.result.placing import place
+
+Namer = Callable[[list[str], list[Document]], str | None]
+"""Is given a group's phrases and its most typical documents, and returns its label, or None to keep ours."""
+
+
+class Homes(NamedTuple):
+    """Each document's main top-level group, by id."""
+
+    now: Ints
+    found: Ints
+    """Before any edit. A merged group still draws new documents to each of its parts."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The groups of one input. It never changes: each edit returns a new one."""
+
+    evidence: Explainer
+    clusters: list[Cluster]
+    """Best first."""
+    subject: list[str] = field(default_factory=list)
+    """The phrases that the whole input is about."""
+    edits: tuple[Edit, ...] = ()
+    given_homes: Homes | None = None
+    """None leaves them to be worked out when they are first needed."""
+
+    @classmethod
+    def numbered(cls, evidence: Explainer, clusters: list[Cluster], subject: Sequence[str] = ()) -> Self:
+        """Take over new groups. The top-level ones get the ids from 0, and then each level in turn."""
+        queue = list(clusters)
+        for id, group in enumerate(queue):
+            group.id, group.evidence = id, evidence
+            queue += group.clusters
+        return cls(evidence, clusters, list(subject))
+
+    @classmethod
+    def of(cls, documents: Documents, clusters: Iterable[Cluster], query: str = "") -> "Result":
+        """A result with groups that were made in some other way."""
+        evidence = Explainer(Collection(records_of(documents), query), Parameters(), Sliders(0.0, 0.0))
+        return cls(evidence, []).with_clusters(clusters)
+
+    def with_clusters(self, clusters: Iterable[Cluster]) -> "Result":
+        """The same documents in other groups. A group whose id is missing or taken gets a new one."""
+        clusters = list(clusters)
+        taken, spare = {OTHER}, max([self._spare_id, *(group.id + 1 for group in walk(clusters))])
+
+        def adopted(group: Cluster) -> Cluster:
+            nonlocal spare
+            id = group.id
+            if id in taken:
+                id, spare = spare, spare + 1
+            taken.add(id)
+            return replace(group, id=id, evidence=self.evidence, clusters=list(map(adopted, group.clusters)))
+
+        return replace(self, clusters=list(map(adopted, clusters)), given_homes=None)
+
+    # What it holds
+
+    @property
+    def documents(self) -> list[Document]:
+        return self.evidence.collection.documents
+
+    @property
+    def query(self) -> str:
+        return self.evidence.collection.query
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.evidence.parameters
+
+    @property
+    def merge_threshold(self) -> float:
+        """The value used: the caller's, or else the one chosen from the input."""
+        return self.evidence.sliders.merge_threshold
+
+    @property
+    def min_base_score(self) -> float:
+        """The value used: the caller's, or else the one chosen from the input."""
+        return self.evidence.sliders.min_base_score
+
+    @property
+    def embeddings(self) -> Embeddings | None:
+        return self.evidence.collection.embeddings
+
+    @property
+    def model(self) -> str:
+        """The sentence model that was used, if any."""
+        return self.embeddings.model if self.embeddings else ""
+
+    @cached_property
+    def other(self) -> list[int]:
+        """The documents in no group."""
+        return sorted(set(range(len(self.documents))).difference(*[own.documents for own in self.clusters]))
+
+    @cached_property
+    def homes(self) -> Homes:
+        if self.given_homes:
+            return self.given_homes
+        main = self.evidence.main_groups(self.clusters)
+        return Homes(main, main)
+
+    @property
+    def assignments(self) -> list[int]:
+        """For each document, the id of its main top-level group, or -1 for Other."""
+        return self.homes.now.tolist()
+
+    def group(self, id: int) -> Cluster:
+        """The group or subgroup with this id."""
+        return editing.path_to(self.clusters, id)[-1]
+
+    def explain(self, group: Cluster | int) -> Explanation:
+        """Why a group exists: the phrases that its documents share, and the merges that made it."""
+        return self.evidence.explain(group if isinstance(group, Cluster) else self.group(group))
+
+    def mark(self, group: Cluster | int, position: int) -> tuple[list[Piece], list[Piece]]:
+        """A document's title and snippet, with a group's phrases marked."""
+        return self.evidence.mark(group if isinstance(group, Cluster) else self.group(group), position)
+
+    # Edits
+
+    def rename(self, id: int, label: str) -> "Result":
+        path, label = editing.path_to(self.clusters, id), editing.checked_label(label)
+        clusters = editing.swapped(self.clusters, path, replace(path[-1], labels=[label]))
+        return replace(self, clusters=clusters, edits=(*self.edits, Edit("rename", [int(id)], [], label)))
+
+    def merge(self, ids: Iterable[int]) -> "Result":
+        """Make one group of several. It keeps the first one's id, label and parent."""
+        given = ids if isinstance(ids, Iterable) else [ids]
+        own = list(dict.fromkeys(editing.path_to(self.clusters, id)[-1].id for id in given))
+        if len(own) < 2:
+            raise InputError("A merge needs the ids of at least two groups.")
+        clusters, main = self.clusters, self.homes.now.copy()
+        for id in own[1:]:
+            target, source = editing.path_to(clusters, own[0]), editing.path_to(clusters, id)
+            clusters = editing.merged(clusters, target, source)
+            positions = np.array(source[-1].documents, np.int64)
+            main[positions[main[positions] == source[0].id]] = target[0].id
+        return self._edited(clusters, main, Edit("merge", own, [], ""))
+
+    def move(self, positions: Iterable[int] | int, id: int) -> "Result":
+        """Put documents in a group, or in Other (-1), and take them out of all others. Emptied groups go."""
+        own = editing.checked_positions(positions, len(self.documents))
+        path = () if id == OTHER else editing.path_to(self.clusters, id)
+        return self._moved(self.clusters, path, Edit("move", [int(id)], own, ""))
+
+    def new_group(self, positions: Iterable[int] | int, label: str) -> "Result":
+        """Move documents to a new top-level group, which stands last."""
+        own, label = editing.checked_positions(positions, len(self.documents)), editing.checked_label(label)
+        if not own:
+            raise InputError("A new group needs at least one document.")
+        group = Cluster([label], [], 0.0, [], self._spare_id, self.evidence)
+        return self._moved([*self.clusters, group], (group,), Edit("new_group", [group.id], own, label))
+
+    def named(self, namer: Namer) -> "Result":
+        """With each group and subgroup labelled by a function of the caller's. Our labels come second."""
+
+        def labelled(group: Cluster) -> Cluster:
+            shared = [base.phrase for base in self.explain(group).base_clusters]
+            phrases = list(dict.fromkeys([*group.labels, *shared]))
+            label = namer(phrases, [self.documents[position] for position in group.typical])
+            own = [] if label is None else [editing.checked_label(label)]
+            labels = list(dict.fromkeys([*own, *group.labels]))[: self.parameters.max_labels]
+            return replace(group, labels=labels, clusters=list(map(labelled, group.clusters)))
+
+        return replace(self, clusters=list(map(labelled, self.clusters)))
+
+    @property
+    def _spare_id(self) -> int:
+        """One that no group has, or had before an edit."""
+        used = [group.id for group in walk(self.clusters)] + [id for edit in self.edits for id in edit.ids]
+        return max([*used, int(self.given_homes.found.max(initial=OTHER)) if self.given_homes else OTHER]) + 1
+
+    def _moved(self, clusters: list[Cluster], path: editing.Path, edit: Edit) -> "Result":
+        main = self.homes.now.copy()
+        main[edit.positions] = path[0].id if path else OTHER
+        return self._edited(editing.moved(clusters, set(edit.positions), path), main, edit)
+
+    def _edited(self, clusters: list[Cluster], main: Ints, edit: Edit) -> "Result":
+        homes = Homes(main, self.homes.found)
+        return replace(self, clusters=clusters, edits=(*self.edits, edit), given_homes=homes)
+
+    # New documents
+
+    def assign(self, documents: Documents, **keywords: Any) -> list[int]:
+        """For each new document, the id of its top-level group, or -1. The keywords are those of `apply`."""
+        return self.apply(documents, **keywords).assignments
+
+    def apply(
+        self,
+        documents: Documents,
+        *,
+        title_field: str | None = None,
+        snippet_field: str | None = None,
+        url_field: str | None = None,
+        embeddings: Any = None,
+        models: Container[str] | None = None,
+        progress: Progress | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> "Result":
+        """A result for new documents, which has these top-level groups, even those that get none of them.
+
+        If a model made this result, it embeds them, unless `models` is given and does not list it.
+        """
+        known = self.evidence.collection
+        records = records_of(documents, (title_field, snippet_field, url_field), limits, known.records.names)
+        new = Collection(records, self.query, self._embedded(records.documents, embeddings, models, progress))
+        pairs, parts = np.unique(np.column_stack(self.homes), axis=0, return_inverse=True)
+        parts = np.where((pairs[parts.ravel()] == OTHER).all(axis=1), -1, parts.ravel())
+        main = np.append(pairs[:, 0], OTHER)[place(known, self.parameters, parts, new)]
+        seen = {own[:2]: id for own, id in zip(self.documents, self.assignments, strict=True) if any(own[:2])}
+        main = np.array(
+            [seen.get(own[:2], id) for own, id in zip(new.documents, main.tolist(), strict=True)], np.int64
+        )
+        evidence = Explainer(new, self.parameters, self.evidence.sliders)
+        clusters = [
+            Cluster(
+                group.labels, np.flatnonzero(main == group.id).tolist(), group.score, [], group.id, evidence
+            )
+            for group in self.clusters
+        ]
+        return Result(evidence, clusters, self.subject, given_homes=Homes(main, main))
+
+    def _embedded(
+        self, documents: list[Document], given: Any, models: Container[str] | None, progress: Progress | None
+    ) -> Embeddings | None:
+        if self.embeddings is None:
+            if given is not None:
+                raise InputError("These groups were made without embeddings, so new documents need none.")
+            return None
+        if given is None:
+            if not self.model:
+                raise InputError(
+                    "These groups were made with embeddings. Give those of the new documents too."
+                )
+            if models is not None and self.model not in models:
+                raise InputError(
+                    f"These groups were made with the model {self.model}, which is not allowed here."
+                )
+            # The name may come from someone else's file, so no model is fetched but our own.
+            given = embed(documents, self.model, progress=progress, download=self.model in AUTO_MODELS)
+        found, width = checked(given, len(documents)), self.embeddings.vectors.shape[1]
+        if documents and found.vectors.shape[1] != width:
+            raise InputError(f"The new embeddings need {width:,} columns, like those that made the groups.")
+        return Embeddings(found.vectors.reshape(len(documents), width), self.model)
+
+    # Other forms
+
+    def as_dict(self) -> dict[str, Any]:
+        """The groups as plain data, without the documents."""
+        return {
+            "clusters": [group.as_dict() for group in self.clusters],
+            "other": self.other,
+            "assignments": self.assignments,
+            "subject": self.subject,
+            **self.evidence.sliders._asdict(),
+        }
+
+    def to_frame(self, backend: str | None = None) -> Any:
+        """A row for each document, in order: its own fields, and its groups.
+
+        A frame that went in comes out with more columns. Otherwise `backend` is "pandas" or "polars".
+        """
+        from carrotpy.result.tables import to_frame
+
+        return to_frame(self, backend)
+
+    def to_bytes(self) -> bytes:
+        """The contents of a saved file."""
+        from carrotpy.result.saved import to_bytes
+
+        return to_bytes(self)
+
+    def save(self, file: str | PathLike[str] | BinaryIO) -> None:
+        """Write everything, the documents included, to a file that `carrotpy.load` reads."""
+        from carrotpy.result.saved import save
+
+        save(self, file)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result):
+            return NotImplemented
+        return self._compared() == other._compared()
+
+    def _compared(self) -> tuple[Any, ...]:
+        texts = [document.texts for document in self.documents]
+        return self.clusters, self.subject, self.query, self.parameters, self.evidence.sliders, texts
+
+    def __repr__(self) -> str:
+        return showing.as_text(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return showing.as_html(self)
