@@ -1,0 +1,28 @@
+"""The default's quality on the labelled sets. A change may raise these floors, and never lowers one."""
+
+import pytest
+
+from carrotpy import Pipeline
+from carrotpy.evaluation.measures import mean, score
+from carrotpy.evaluation.sets import read_set
+
+FLOORS = {
+    "ambient": 0.68,
+    "semeval": 0.47,
+    "plwiki": 0.61,
+    "medline": 0.0,
+    "abstracts": 0.0,
+    "tickets": 0.60,
+    "questions": 0.73,
+    "headlines-pl": 0.02,
+    "articles-pl": 0.61,
+}
+
+
+@pytest.mark.parametrize("name", FLOORS)
+def test_the_default_agrees_with_the_labels(name, data):
+    searches = read_set(data / f"{name}.jsonl.gz")
+    scores = [
+        score(search, Pipeline(search.documents, search.query).cluster().clusters) for search in searches
+    ]
+    assert mean(scores).ari >= FLOORS[name] - 0.005
