@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from carrotpy.clustering.corpus import Corpus, Grouping
-from carrotpy.clustering.lists import Lists
 from carrotpy.documents import Document, Texts
+from carrotpy.features.corpus import Corpus, Grouping
 from carrotpy.features.embeddings import Embeddings
+from carrotpy.features.lists import Lists
 from carrotpy.fields.records import Records
 from carrotpy.kernels import Ints
 from carrotpy.parameters import Parameters, TextParameters
@@ -65,7 +65,7 @@ class Collection:
 
     def grouping(self, parameters: Parameters) -> Grouping:
         """Unlabelled groups of rows. Two algorithms need scikit-learn, so each is loaded when it is used."""
-        algorithm = import_module(f"carrotpy.clustering.{parameters.algorithm}")
+        algorithm = import_module(f"carrotpy.grouping.{parameters.algorithm}")
         return algorithm.group(self.corpus(parameters), parameters)
 
     def positions(self, rows: Lists) -> list[list[int]]:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-from carrotpy.clustering.corpus import Corpus
-from carrotpy.clustering.labels import label
-from carrotpy.clustering.stc import ranked_bases
 from carrotpy.clusters import Cluster, Evidence, Explanation, Piece
 from carrotpy.collection import Collection
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Model, Progress, checked, embed
 from carrotpy.fields.records import Documents, records_of, whole
+from carrotpy.grouping.stc import ranked_bases
 from carrotpy.kernels import Floats
+from carrotpy.labelling.labels import label
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.parameters import Algorithm, Parameters, TextParameters
 from carrotpy.result.explaining import Explainer, Sliders

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from carrotpy.clustering.corpus import Corpus, Grouping, Join
-from carrotpy.clustering.labels import speller
 from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece
 from carrotpy.collection import Collection
 from carrotpy.errors import InputError
+from carrotpy.features.corpus import Corpus, Grouping, Join
 from carrotpy.kernels import Ints
+from carrotpy.labelling.labels import speller
 from carrotpy.parameters import Parameters
 from carrotpy.result.placing import typicality
 

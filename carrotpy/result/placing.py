@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from carrotpy.clustering.centroids import Centroids
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.vectors import document_vectors
 from carrotpy.collection import Collection
+from carrotpy.features.centroids import Centroids
+from carrotpy.features.lists import Lists
+from carrotpy.features.vectors import document_vectors
 from carrotpy.fields.records import Records
 from carrotpy.kernels import Floats, Ints
 from carrotpy.parameters import Parameters

@@ -14,11 +14,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import carrotpy
 from carrotpy import Parameters, Pipeline
-from carrotpy.clustering.centroids import Centroids
-from carrotpy.clustering.linkage import average_link
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.vectors import Vectors
-from carrotpy.clustering.walks import context_likeness
+from carrotpy.features.centroids import Centroids
+from carrotpy.features.lists import Lists
+from carrotpy.features.vectors import Vectors
+from carrotpy.grouping.linkage import average_link
+from carrotpy.grouping.walks import context_likeness
 from tests.clustering.inputs import SAMPLES, sample
 
 seeds = st.integers(0, 10_000)

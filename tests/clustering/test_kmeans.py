@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import carrotpy
-from carrotpy.clustering import kmeans
 from carrotpy.evaluation.measures import mean, score
 from carrotpy.evaluation.sets import read_set
+from carrotpy.grouping import kmeans
 
 pytestmark = pytest.mark.filterwarnings("error")
 both = pytest.mark.parametrize("algorithm", ["kmeans", "lingo"])

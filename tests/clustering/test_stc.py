@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import carrotpy
 from carrotpy import Parameters, Pipeline
-from carrotpy.clustering import stc
+from carrotpy.grouping import stc
 from tests.clustering.inputs import SAMPLES, sample
 
 STOP = {"of", "the"}

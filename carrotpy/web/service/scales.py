@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from carrotpy.clustering.phrases import Phrases
+from carrotpy.features.phrases import Phrases
 
 
 def min_base_score(theirs: float, phrases: Phrases) -> float:

@@ -14,10 +14,10 @@ from sklearn.cluster import BisectingKMeans
 from sklearn.preprocessing import normalize
 from threadpoolctl import ThreadpoolController
 
-from carrotpy.clustering.corpus import Corpus, Grouping
-from carrotpy.clustering.linkage import components
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.vectors import document_vectors
+from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.lists import Lists
+from carrotpy.features.vectors import document_vectors
+from carrotpy.grouping.linkage import components
 from carrotpy.kernels import Bools, Floats
 from carrotpy.parameters import Parameters
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.phrases import find_phrases
+from carrotpy.features.lists import Lists
+from carrotpy.features.phrases import find_phrases
 from carrotpy.kernels import Floats, Ints
 from carrotpy.text.analysis import Analysis
 

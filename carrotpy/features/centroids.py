@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.vectors import Vectors
+from carrotpy.features.lists import Lists
+from carrotpy.features.vectors import Vectors
 from carrotpy.kernels import Floats, Ints, kernel
 
 _FAINT = 0.03

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.clustering.lists import Lists
+from carrotpy.features.lists import Lists
 from carrotpy.kernels import Bools, Floats, Ints, kernel
 from carrotpy.text.analysis import Analysis
 from carrotpy.text.flags import ADDRESS, BREAK, SILENT, STOP

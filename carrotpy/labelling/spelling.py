@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from carrotpy.clustering.candidates import judge
-from carrotpy.clustering.corpus import Corpus
+from carrotpy.features.corpus import Corpus
+from carrotpy.labelling.candidates import judge
 from carrotpy.text.agreement import entries
 from carrotpy.text.flags import ADJECTIVE, BREAK, CAPITAL, FIRST, NAME, STOP, SYMBOL, TITLE, UNKNOWN, UPPER
 from carrotpy.text.inflection import Word, foreign_nominative, nominative

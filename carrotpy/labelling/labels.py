@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.clustering.candidates import judge
-from carrotpy.clustering.corpus import Corpus, Grouping
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.spelling import Speller
+from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.lists import Lists
 from carrotpy.kernels import Floats, Ints, kernel
+from carrotpy.labelling.candidates import judge
+from carrotpy.labelling.spelling import Speller
 from carrotpy.parameters import Parameters
 from carrotpy.text import wordlists
 from carrotpy.text.flags import SILENT

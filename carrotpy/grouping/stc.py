@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from carrotpy.clustering.corpus import Corpus, Grouping, Join
-from carrotpy.clustering.linkage import components
-from carrotpy.clustering.lists import Lists
+from carrotpy.features.corpus import Corpus, Grouping, Join
+from carrotpy.features.lists import Lists
+from carrotpy.grouping.linkage import components
 from carrotpy.kernels import Floats, Ints, kernel
 from carrotpy.parameters import Parameters
 from carrotpy.text.words import number

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from carrotpy.clustering.linkage import Tree, average_link, components
-from carrotpy.clustering.lists import Lists, positions
-from carrotpy.clustering.walks import beyond_shared, context_likeness
+from carrotpy.features.lists import Lists, positions
+from carrotpy.grouping.linkage import Tree, average_link, components
+from carrotpy.grouping.walks import beyond_shared, context_likeness
 from carrotpy.kernels import Bools, Floats, Ints
 
 LARGE_GROUP = 25

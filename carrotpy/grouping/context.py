@@ -9,12 +9,12 @@
 
 import numpy as np
 
-from carrotpy.clustering.centroids import Centroids
-from carrotpy.clustering.corpus import Corpus, Grouping, Join
-from carrotpy.clustering.hierarchy import Hierarchy, Level, merge
-from carrotpy.clustering.lists import Lists, positions
-from carrotpy.clustering.phrases import fewest_uses, word_scores
-from carrotpy.clustering.vectors import Vectors, document_vectors
+from carrotpy.features.centroids import Centroids
+from carrotpy.features.corpus import Corpus, Grouping, Join
+from carrotpy.features.lists import Lists, positions
+from carrotpy.features.phrases import fewest_uses, word_scores
+from carrotpy.features.vectors import Vectors, document_vectors
+from carrotpy.grouping.hierarchy import Hierarchy, Level, merge
 from carrotpy.kernels import Bools, Floats, Ints
 from carrotpy.parameters import Parameters
 from carrotpy.text.flags import QUERY, STOP, TITLE

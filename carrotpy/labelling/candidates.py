@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.clustering.corpus import Corpus
+from carrotpy.features.corpus import Corpus
 from carrotpy.kernels import Bools, Floats, Ints, kernel, subkernel
 from carrotpy.text.flags import (
     ADJECTIVE,

@@ -11,12 +11,12 @@ import numpy as np
 from sklearn.decomposition import non_negative_factorization
 from sklearn.preprocessing import normalize
 
-from carrotpy.clustering.candidates import POOR, judge
-from carrotpy.clustering.corpus import Corpus, Grouping
-from carrotpy.clustering.kmeans import document_matrix, indicator, linked, one_thread, sample_of
-from carrotpy.clustering.labels import banned, phrase_words, speller
-from carrotpy.clustering.lists import Lists
+from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.lists import Lists
+from carrotpy.grouping.kmeans import document_matrix, indicator, linked, one_thread, sample_of
 from carrotpy.kernels import Floats, Ints
+from carrotpy.labelling.candidates import POOR, judge
+from carrotpy.labelling.labels import banned, phrase_words, speller
 from carrotpy.parameters import Parameters
 
 MERGE_THRESHOLD = 0.7  # Carrot2's, as is the number of topics, 3 √n

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.clustering.corpus import Corpus
-from carrotpy.clustering.lists import Lists
-from carrotpy.clustering.phrases import word_scores
+from carrotpy.features.corpus import Corpus
+from carrotpy.features.lists import Lists
+from carrotpy.features.phrases import word_scores
 from carrotpy.kernels import Bools, Floats, Ints, kernel, subkernel
 from carrotpy.text.analysis import Analysis
 from carrotpy.text.flags import BOILERPLATE, BREAK, QUERY, SILENT, STOP, TITLE, TRAILER

@@ -1,0 +1,1 @@
+"""Names for groups: candidate phrases, their scores, the choice among them, and their spelling."""
