@@ -131,7 +131,9 @@ def _encoder(name: str, download: bool) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError:
-        raise InputError("A sentence model needs an extra: pip install 'carrotpy[models]'") from None
+        raise InputError(
+            "A sentence model needs the `models` extra. In the checkout, run: pip install -e '.[models]'"
+        ) from None
     try:
         encoder = SentenceTransformer(name, trust_remote_code=False, local_files_only=not download)
     except Exception as error:  # the hub, the file system and PyTorch each have their own

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from carrotpy.documents import NO_FIELDS, PARTS, Document
@@ -38,7 +39,7 @@ class Records(NamedTuple):
 def records_of(
     items: Documents, named: Named = UNNAMED, limits: Limits = DEFAULT_LIMITS, likely: Fields | None = None
 ) -> Records:
-    """Find each item's title, snippet and address. A `likely` field, if it is there, beats a guess."""
+    """Find each item's parts. The `likely` fields, if all are there, beat a guess."""
     records = items if isinstance(items, Records) else _read(items, named, limits, likely)
     limits.check("documents", len(records.documents))
     longest = max([len(title) + len(text) + len(url) for title, text, url, _ in records.documents], default=0)
@@ -63,9 +64,14 @@ def _read(items: Documents, named: Named, limits: Limits, likely: Fields | None)
     if items and not records and any(named):
         raise InputError("Fields can be named only for mappings and data frames.")
     names = _names(list(records.values()), named, likely)
-    documents = [
-        _document(records[at], names) if at in records else _single(item, at) for at, item in enumerate(items)
-    ]
+    found = {at: _document(record, names) for at, record in records.items()}
+    # Records from several places may have their text under several names.
+    strays = {at: own for at, own in records.items() if not found[at].snippet and names.snippet not in own}
+    if strays and len(strays) < len(records) and named[1] is None:
+        with suppress(InputError):  # they have no text at all
+            own_names = _names(list(strays.values()), named, None)
+            found |= {at: _document(record, own_names) for at, record in strays.items()}
+    documents = [found.get(at) or _single(item, at) for at, item in enumerate(items)]
     return Records(documents, names, frame)
 
 
@@ -109,18 +115,25 @@ def _single(item: Any, position: int) -> Document:
 
 
 def _record(item: Mapping[Any, Any]) -> Record:
-    return {str(name): value for name, value in item.items()}
+    return dict(zip(map(str, item), item.values(), strict=True))
 
 
 def _names(records: Sequence[Record], named: Named, likely: Fields | None) -> Fields:
+    if named == UNNAMED and likely in (None, OWN_NAMES) and all(_has_text(records, part) for part in PARTS):
+        return OWN_NAMES
     shapes = {tuple(record): record for record in records}
     paths = paths_in(map(abridged, [*sample_of(records), *sample_of(list(shapes.values()))]))
     given = given_fields(records, paths, named)
-    for names in filter(None, (likely, OWN_NAMES)):
-        for part, name in zip(PARTS, names, strict=True):
-            if name in paths and name not in given.values() and any(text_at(own, name) for own in records):
-                given.setdefault(part, name)
-    return Fields(**given) if len(given) == len(PARTS) else guess_fields(records, paths, given)
+    if likely and any(likely) and all(_has_text(records, name) for name in likely if name):
+        return likely._replace(**given)
+    for part in PARTS:
+        if part not in given.values() and _has_text(records, part):
+            given.setdefault(part, part)
+    return guess_fields(records, paths, given)
+
+
+def _has_text(records: Sequence[Record], path: str) -> bool:
+    return any(text_at(record, path) for record in records)
 
 
 def _document(record: Record, names: Fields) -> Document:

@@ -58,6 +58,7 @@ class _Contents(_Stored):
     merge_threshold: float
     min_base_score: float
     model: str
+    embedding_columns: Annotated[int, Field(ge=0)] | None
     field_names: tuple[str, str, str]
     clusters: list[_Group]
     assignments: list[_Id]
@@ -75,6 +76,7 @@ def to_bytes(result: Result) -> bytes:
         "parameters": result.parameters.model_dump(mode="json"),
         **result.evidence.sliders._asdict(),
         "model": result.model,
+        "embedding_columns": result.embeddings.vectors.shape[1] if result.embeddings else None,
         "field_names": list(result.evidence.collection.records.names),
         "clusters": list(map(_plain, result.clusters)),
         "assignments": result.assignments,
@@ -144,8 +146,10 @@ def _result(data: bytes, name: str, limits: Limits) -> Result:
     ]
     records = records_of(Records(documents, Fields(*contents.field_names)), limits=limits)
     embeddings = None
-    if _VECTORS in members:
-        vectors = np.frombuffer(members[_VECTORS], "<f4").reshape(len(documents), -1 if documents else 0)
+    if contents.embedding_columns is not None:
+        vectors = np.frombuffer(members.get(_VECTORS, b""), "<f4").reshape(
+            len(documents), contents.embedding_columns
+        )
         embeddings = checked(Embeddings(vectors, contents.model), len(documents))
     evidence = Explainer(
         Collection(records, contents.query, embeddings),

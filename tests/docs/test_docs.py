@@ -10,19 +10,20 @@ from tests.docs import reference
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.md"))
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
-def pages_with(language):
+def pages_with(language, pages=PAGES):
     return pytest.mark.parametrize(
-        "page", [p for p in PAGES if blocks(p, language)], ids=lambda page: page.name
+        "page", [p for p in pages if blocks(p, language)], ids=lambda page: page.relative_to(ROOT).as_posix()
     )
 
 
-@pages_with("python")
+@pages_with("python", [*PAGES, *RELEASED])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
