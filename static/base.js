@@ -16,28 +16,45 @@ function showWaiting(element, event) {
   element.querySelector(".busy")?.replaceChildren(element.dataset.busy);
 }
 
-function showUnreachable() {
-  alertBox.replaceChildren(document.getElementById("unreachable").content.cloneNode(true));
+export function dismiss() {
+  alertBox.replaceChildren();
+}
+
+/** Show why a request failed. Our own replies name the place for their message; a proxy's do not. */
+export function warn(reply, retry) {
+  const isOurs = reply.getResponseHeader("HX-Retarget") === "#alert";
+  alertBox.innerHTML = isOurs ? reply.responseText : document.getElementById("unreachable").innerHTML;
+  const button = alertBox.querySelector(".retry");
+  button.hidden = !retry;
+  button.onclick = retry;
 }
 
 on("submit", "form[data-busy]", showWaiting);
 on("click", "a[data-busy]", showWaiting);
-on("change", ".drop", (form) => form.checkValidity() && form.requestSubmit());
-on("click", "#alert", () => alertBox.replaceChildren());
+alertBox.addEventListener("click", ({ target }) => target.closest("button") && dismiss());
+addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
 
-// Back may bring the page out of memory just as it was left.
+// A file that is too large is refused here, before the wait for sending it.
+on("change", ".drop", (form) => {
+  const size = [...form.elements.file.files].reduce((sum, file) => sum + file.size, 0);
+  const isTooLarge = size > Number(form.dataset.limit);
+  form.querySelector(".too-large").hidden = !isTooLarge;
+  if (isTooLarge) form.elements.file.value = "";
+  else if (form.checkValidity()) form.requestSubmit();
+});
+
+// Back may bring the page out of memory just as it was left, and then the same file would be no change.
 addEventListener("pageshow", () => {
   document.body.classList.remove("loading");
   for (const status of document.querySelectorAll("[data-busy] .busy")) status.replaceChildren();
+  for (const form of document.querySelectorAll(".drop")) form.elements.file.value = "";
 });
 
-// htmx ignores failed replies. Ours name the place for their message; a proxy's do not.
-document.addEventListener("htmx:sendError", showUnreachable);
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const hasMessage = detail.xhr.getResponseHeader("HX-Retarget");
-  if (!detail.isError) alertBox.replaceChildren();
-  else if (hasMessage) Object.assign(detail, { shouldSwap: true, isError: false });
-  else showUnreachable();
+// htmx itself ignores failed replies. The workspace reads its own.
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (target.id === "workspace") return;
+  if (detail.successful) dismiss();
+  else warn(detail.xhr);
 });
 
 on("click", "[data-copy]", async (button) => {

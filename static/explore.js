@@ -1,46 +1,55 @@
-// Keeps the address, the focus and the scroll position in step with what htmx swaps in.
+// Choosing groups, and keeping the focus and the scroll position where the user would look for them.
 
 import { on } from "./base.js";
+import { opensElsewhere, set } from "./controls.js";
 import "./sliders.js";
-
-const ADDRESS_PAUSE = 150; // browsers refuse to change the address much more often
+import { request, workspace } from "./state.js";
 
 const byId = (id) => document.getElementById(id);
-const workspace = byId("workspace");
-const isSliding = (detail) => detail.requestConfig.elt.id === "tuning";
+const phone = matchMedia("(width < 48rem)");
 
-let sent = 0;
-let shown = 0;
-let before = {};
-let address = { search: location.search, fromSlider: false, time: 0, timer: 0 };
-
-function load(url, headers = {}) {
-  htmx.ajax("GET", url, { source: workspace, headers });
+/** `how` is "only", "add" or "drop". `then` is where the user goes next: to the "results", or their "first". */
+function choose(key, how, then) {
+  const apply = (values) => {
+    const others = how === "only" ? [] : values.getAll("group").filter((other) => other !== key);
+    set(values, "group", how === "drop" ? others : [...others, key]);
+    for (const name of ["page", "whole", "edit"]) values.delete(name);
+  };
+  request({ apply, chooses: how !== "drop", then: how === "only" && then });
 }
 
-// Slider moves in a row make one entry in the history.
-function remember(url, fromSlider) {
-  clearTimeout(address.timer);
-  const wait = address.time + ADDRESS_PAUSE - performance.now();
-  const replace = fromSlider && address.fromSlider;
-  if (replace && wait > 0) {
-    address.timer = setTimeout(remember, wait, url, fromSlider);
-    return;
-  }
-  if (new URL(url, location).search === location.search) return;
-  history[replace ? "replaceState" : "pushState"](null, "", url);
-  address = { search: location.search, fromSlider, time: performance.now() };
-}
+let lastClicked = null;
 
-addEventListener("popstate", () => {
-  if (location.search === address.search) return; // only the fragment has changed
-  clearTimeout(address.timer);
-  address = { search: location.search, fromSlider: false, time: 0 };
-  load(location.href, { "X-History": "true" });
+on("click", "a[data-group]", (link, event) => {
+  if (opensElsewhere(event) && !event.shiftKey) return;
+  event.preventDefault();
+  const { group } = link.dataset;
+  const isChosen = link.matches("[aria-current], .chosen > .toggle");
+  const byKeyboard = event.detail === 0;
+  if (event.shiftKey || link.matches(".toggle")) choose(group, isChosen ? "drop" : "add");
+  else if (event.detail > 1 && lastClicked) choose(lastClicked, "only", "results"); // the tree may have shifted
+  else choose(group, isChosen && !byKeyboard ? "drop" : "only", byKeyboard ? "first" : "results");
+  if (event.detail === 1) lastClicked = group;
+});
+
+// Arrow keys move among the groups, and about the map. Space adds a group to the choice, or takes it out.
+on("keydown", "a.group, a.tile, .map a", (link, event) => {
+  const table = link.closest(".map");
+  const row = table ? link.closest("tr").querySelectorAll("a").length : 1;
+  const step = { ArrowUp: -row, ArrowDown: row, ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (event.altKey || !(step || (event.key === " " && !table))) return;
+  event.preventDefault();
+  if (!step) return choose(link.dataset.group, link.ariaCurrent ? "drop" : "add");
+  const links = [...(table ?? byId("clusters")).querySelectorAll("a:not(.toggle)")];
+  links[links.indexOf(link) + step]?.focus();
+});
+
+on("keydown", "#results", (_, event) => {
+  if (event.key !== "Escape") return;
+  (workspace.querySelector("#clusters [aria-current]") ?? workspace.querySelector("#clusters a"))?.focus();
 });
 
 const chosenBranch = () => workspace.querySelector(".tree .chosen");
-const branchShape = () => `${chosenBranch()?.firstElementChild.id} ${chosenBranch()?.querySelectorAll("li").length}`;
 
 // Only the tree scrolls, and no further than it takes to show the chosen group with its subgroups.
 function revealChosen() {
@@ -50,56 +59,32 @@ function revealChosen() {
   byId("clusters").scrollTop += Math.min(branch.top - frame.top, Math.max(0, branch.bottom - frame.bottom));
 }
 
-revealChosen();
-
-// Requests are numbered, so that a late reply never overwrites a newer one.
-document.addEventListener("htmx:beforeRequest", ({ detail }) => (detail.requestConfig.number = ++sent));
-
-workspace.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.requestConfig.number < shown) detail.shouldSwap = false;
-  if (!detail.shouldSwap) return;
-  shown = detail.requestConfig.number;
-  before = {
-    showing: byId("listing").dataset.showing,
-    branch: branchShape(),
-    focused: workspace.contains(document.activeElement),
-    opened: [...workspace.querySelectorAll("details[open]")].map((details) => details.id),
-  };
+const look = () => ({
+  listing: byId("listing").dataset.showing,
+  branch: `${chosenBranch()?.id} ${chosenBranch()?.querySelectorAll("li").length}`,
+  hasFocus: workspace.contains(document.activeElement),
+  focused: document.activeElement,
+  autofocus: workspace.querySelector("[autofocus]"),
 });
 
-workspace.addEventListener("htmx:oobAfterSwap", () => {
-  for (const id of before.opened) byId(id)?.setAttribute("open", "");
-});
+let before = look();
+workspace.addEventListener("showing", () => (before = look()));
 
-workspace.addEventListener("htmx:afterSwap", ({ target, detail }) => {
-  const url = detail.xhr.getResponseHeader("Content-Location");
-  if (target.id !== "clusters" || !url) return;
-  if (!detail.requestConfig.headers["X-History"]) remember(url, isSliding(detail));
-  if (isSliding(detail)) return;
-  const focusIsLost = before.focused && document.activeElement === document.body;
-  if (focusIsLost) byId("results-title").focus({ preventScroll: true });
-  if (before.branch !== branchShape() && workspace.querySelectorAll(".tree .chosen").length === 1) revealChosen();
+workspace.addEventListener("shown", ({ detail: changes }) => {
+  if (changes.every((change) => change.slider)) return;
+  const now = look();
+  const { then } = changes.at(-1);
   const results = byId("results");
-  if (before.showing !== byId("listing").dataset.showing && results.getBoundingClientRect().top < 0) {
-    results.scrollIntoView();
-  }
+  if (now.autofocus && now.autofocus !== before.autofocus) {
+    now.autofocus.focus();
+    now.autofocus.select?.();
+  } else if (then === "first" && before.focused.matches("[data-group]")) {
+    results.querySelector(".hits > li")?.focus({ preventScroll: true });
+  } else if (before.hasFocus && !now.hasFocus) byId("results-title").focus({ preventScroll: true });
+  if (now.branch !== before.branch && workspace.querySelectorAll(".tree .chosen").length === 1) revealChosen();
+  const isPast = now.listing !== before.listing && results.getBoundingClientRect().top < 0;
+  if (isPast || (then && phone.matches)) results.scrollIntoView();
 });
 
-// Shift and a click adds a tile to the chosen groups, as the boxes in the tree do.
-on("click", "[data-toggle]", (tile, event) => {
-  if (!event.shiftKey) return;
-  event.preventDefault();
-  event.stopPropagation();
-  load(tile.dataset.toggle);
-});
-
-// Arrow keys move among the groups, and about the map.
-on("keydown", "a.group, a.tile, .map a", (link, event) => {
-  const table = link.closest(".map");
-  const row = table ? link.closest("tr").querySelectorAll("a").length : 1;
-  const step = { ArrowUp: -row, ArrowDown: row, ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!step || event.altKey) return;
-  const links = [...(table ?? byId("clusters")).querySelectorAll("a:not(.toggle)")];
-  links[links.indexOf(link) + step]?.focus();
-  event.preventDefault();
-});
+revealChosen();
+if (phone.matches && !scrollY && workspace.querySelector("#clusters [aria-current]")) byId("results").scrollIntoView();

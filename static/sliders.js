@@ -1,79 +1,79 @@
 // The sliders. Each input holds the real value, while its drawing and the pointer follow the slider's scale.
 
 import { on } from "./base.js";
+import { set } from "./controls.js";
+import { request, wanted, workspace } from "./state.js";
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -5, PageUp: 5 };
-const STEPS = 50;
+const LOGARITHMIC_STEPS = 50;
+const SLOP = 6; // pixels that a finger may stray before it counts as a drag
 
-const form = document.getElementById("tuning");
 const clamp = (place) => Math.min(1, Math.max(0, place));
-let pointerX = null;
-const moves = new Map(); // each slider's newest value, if it came after the last link or form
 
 class Slider {
   constructor(element) {
     this.element = element;
-    this.data = element.dataset; // `given` is empty while the value is automatic
     this.input = element.querySelector("input");
-    this.low = Number(this.data.low);
+    this.low = Number(element.dataset.low);
     this.high = Number(this.input.max);
+    this.decimals = Number(element.dataset.decimals);
+    this.automatic = Number(element.dataset.automatic);
   }
 
   static all() {
-    return [...form.querySelectorAll(".slider")].map((element) => new Slider(element));
+    return [...document.querySelectorAll(".slider")].map((element) => new Slider(element));
+  }
+
+  /** Null while the value is automatic. */
+  get given() {
+    const text = wanted().get(this.input.name);
+    return text ? Number(text) : null;
   }
 
   get value() {
-    return Number(this.data.given || this.data.automatic);
+    return this.given ?? this.automatic;
   }
 
   placeOf(value) {
-    return clamp(this.low ? Math.log(value / this.low) / Math.log(this.high / this.low) : value / this.high);
+    const within = Math.max(value, this.low);
+    return clamp(this.low ? Math.log(within / this.low) / Math.log(this.high / this.low) : within / this.high);
   }
 
   valueAt(place) {
-    return this.low ? this.low * (this.high / this.low) ** clamp(place) : clamp(place) * this.high;
-  }
-
-  moveTo(place) {
-    this.give(String(Number(this.valueAt(place).toFixed(this.data.decimals))));
+    const value = this.low ? this.low * (this.high / this.low) ** clamp(place) : clamp(place) * this.high;
+    return Number(value.toFixed(this.decimals));
   }
 
   follow(x) {
     const { left, width } = this.element.querySelector("svg").getBoundingClientRect();
-    this.moveTo((x - left) / width);
+    this.give(this.valueAt((x - left) / width));
   }
 
   step(steps) {
-    const least = 10 ** -this.data.decimals; // so that rounding never undoes a step
-    const place = this.placeOf(this.value) + steps / STEPS;
-    const atLeast = this.placeOf(this.value + Math.sign(steps) * least);
-    this.moveTo(steps > 0 ? Math.max(place, atLeast) : Math.min(place, atLeast));
+    const unit = 10 ** -this.decimals;
+    const near = this.valueAt(this.placeOf(this.value + steps * unit)); // so that rounding never undoes a step
+    const far = this.low ? this.valueAt(this.placeOf(this.value) + steps / LOGARITHMIC_STEPS) : near;
+    const value = steps > 0 ? Math.max(near, far) : Math.min(near, far);
+    if (Math.sign(value - this.value) === Math.sign(steps)) this.give(value);
   }
 
-  give(text) {
-    const changed = text !== this.data.given;
-    this.data.given = text;
+  give(value) {
+    const { name } = this.input;
+    if (value !== this.given) request({ slider: name, apply: (values) => set(values, name, value === null ? [] : [value]) });
     this.draw();
-    if (!changed) return;
-    moves.set(this.input.name, text);
-    htmx.trigger(form, "regroup");
   }
 
   draw() {
+    const { value, given, input } = this;
     const part = (selector) => this.element.querySelector(selector);
-    const percent = (value) => `${100 * this.placeOf(value)}%`;
-    const digits = { minimumFractionDigits: this.data.decimals, maximumFractionDigits: this.data.decimals };
-    const text = (value) => Number(value).toLocaleString(document.documentElement.lang, digits);
-
-    this.input.value = this.value;
+    const digits = { minimumFractionDigits: this.decimals, maximumFractionDigits: 20 };
+    input.value = value;
+    input.defaultValue = input.value;
     for (const shape of this.element.querySelectorAll("[data-place]")) {
-      shape.setAttribute(shape.dataset.place, percent(this.value));
+      shape.setAttribute(shape.dataset.place, `${100 * this.placeOf(value)}%`);
     }
-    part(".value").textContent = text(this.value);
-    part(".usual").setAttribute("cx", percent(this.data.automatic));
-    part(".automatic span").textContent = text(this.data.automatic);
-    part(".automatic").ariaPressed = !this.data.given;
+    part(".value").textContent = input.ariaValueText = value.toLocaleString(document.documentElement.lang, digits);
+    part(".automatic").ariaPressed = given === null;
   }
 }
 
@@ -81,83 +81,65 @@ function onSlider(type, selector, handle) {
   on(type, `.slider ${selector}:enabled`, (part, event) => handle(new Slider(part.closest(".slider")), event));
 }
 
-// The browser reads the pointer on a linear scale, so while it is down its own position decides.
-function read(slider) {
-  if (pointerX === null) slider.give(slider.input.value);
-  else slider.follow(pointerX);
+// The browser reads the pointer on a linear scale, and moves the thumb under a finger that only scrolls.
+// So its values count only when no pointer is down: they are then from Home, End or a screen reader.
+let press = null;
+
+for (const type of ["input", "change"]) {
+  onSlider(type, "input", (slider) => {
+    const { value, defaultValue } = slider.input;
+    if (press || value === defaultValue) slider.draw();
+    else slider.give(Number(value));
+  });
 }
 
-onSlider("input", "input", read);
-onSlider("change", "input", read);
 onSlider("pointerdown", "input", (slider, event) => {
-  if (event.button === 0) pointerX = event.clientX;
+  if (event.button !== 0) return;
+  press = { input: slider.input, x: event.clientX, y: event.clientY, drags: event.pointerType !== "touch" };
+  if (press.drags) slider.follow(press.x);
 });
-onSlider("pointermove", "input", (slider, event) => {
-  if (pointerX === null) return;
-  pointerX = event.clientX;
-  slider.follow(pointerX);
+
+const pressed = () => press?.input && new Slider(press.input.closest(".slider"));
+
+addEventListener("pointermove", ({ clientX, clientY }) => {
+  if (!press) return;
+  press.drags ||= Math.abs(clientX - press.x) > Math.max(SLOP, Math.abs(clientY - press.y));
+  if (press.drags) pressed()?.follow(clientX);
 });
-addEventListener("pointerup", () => setTimeout(() => (pointerX = null))); // after the last `change`
-addEventListener("pointercancel", () => (pointerX = null));
+
+function endPress() {
+  const ended = press;
+  if (ended) ended.input = null;
+  setTimeout(() => press === ended && (press = null)); // after the browser's last `change`
+}
+
+addEventListener("pointerup", ({ clientX, clientY, pointerType }) => {
+  if (press && (press.drags || Math.abs(clientY - press.y) <= SLOP)) pressed()?.follow(clientX);
+  if (pointerType !== "touch") endPress();
+});
+addEventListener("pointercancel", ({ pointerType }) => {
+  if (pointerType !== "touch") endPress();
+  else if (press) press.input = null; // the page scrolls, and the finger is still down
+});
+for (const type of ["touchend", "touchcancel"]) addEventListener(type, endPress);
 
 onSlider("keydown", "input", (slider, event) => {
-  if (!slider.low || !(event.key in KEY_STEPS) || event.altKey) return;
+  press = null;
+  if (event.altKey || !(event.key in KEY_STEPS || event.key === "Enter")) return;
   event.preventDefault();
-  slider.step(KEY_STEPS[event.key]);
+  if (event.key !== "Enter") slider.step(KEY_STEPS[event.key]);
 });
 
 onSlider("click", ".automatic", (slider, event) => {
   event.preventDefault();
-  slider.give("");
+  slider.give(null);
 });
 
-function withSliders(query) {
-  const values = new URLSearchParams(query);
-  for (const { input, data } of Slider.all()) {
-    if (data.given) values.set(input.name, data.given);
-    else values.delete(input.name);
-  }
-  return String(values);
+workspace.addEventListener("shown", () => Slider.all().forEach((slider) => slider.draw()));
+
+// A slider may have been moved before this script came.
+for (const slider of Slider.all()) {
+  const { value, defaultValue } = slider.input;
+  if (Number(value) === Math.min(Number(defaultValue), slider.high)) slider.draw();
+  else slider.give(Number(value));
 }
-
-// A link's address has the values of the last reply, and the sliders may have moved since. So every request
-// takes the values from the sliders, unless it is meant to set them. So does B, when it is made from A.
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.elt.matches("[data-pins-sliders]")) {
-    detail.parameters.versus = withSliders(new URL(detail.elt.href).searchParams.get("versus"));
-  }
-  if (detail.headers["X-History"] || detail.elt.closest("[data-sets-sliders]")) return;
-  for (const { input, data } of Slider.all()) detail.parameters[input.name] = data.given;
-});
-
-// Downloads do not go through htmx.
-for (const type of ["click", "auxclick", "contextmenu"]) {
-  on(type, "a[data-takes-sliders]", (link) => (link.search = withSliders(link.search)));
-}
-
-// A move that is still waiting for its turn must then stay unsent, or it would undo the click.
-document.addEventListener("htmx:confirm", (event) => {
-  if (event.target !== form) moves.clear();
-  else if (!moves.size) event.preventDefault();
-});
-
-// The reply to a link brings new sliders, which know nothing of the moves made while it was on its way.
-document.addEventListener("htmx:afterSwap", () => {
-  for (const slider of Slider.all()) {
-    if (!moves.has(slider.input.name)) continue;
-    slider.data.given = moves.get(slider.input.name);
-    slider.draw();
-  }
-});
-
-// One slider's automatic value may depend on where the other stands.
-form.addEventListener("htmx:afterRequest", ({ detail }) => {
-  const used = document.getElementById("used").dataset;
-  for (const slider of Slider.all()) {
-    const name = slider.input.name;
-    if (name in used && detail.successful && !detail.requestConfig.parameters[name]) {
-      slider.data.automatic = used[name];
-      slider.draw();
-    }
-  }
-});

@@ -10,7 +10,6 @@ import carrotpy
 import carrotpy.sources
 
 HTMX = {"HX-Request": "true"}
-SLIDING = HTMX | {"HX-Trigger": "tuning"}
 
 
 def sample(query):
@@ -31,7 +30,7 @@ def labels(reply):
 
 
 def positions(reply):
-    return [int(rank) - 1 for rank in texts(r'<li value="(\d+)">', reply)]
+    return [int(rank) - 1 for rank in texts(r'<li id="hit-[^>]* value="(\d+)">', reply)]
 
 
 def link(reply, element_id):

@@ -2,38 +2,28 @@
 
 import json
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from carrotpy.cli import main
+from tests.page.browsing import (
+    JAGUAR,
+    LABELS,
+    MERGE,
+    SCORE,
+    Finger,
+    expect_address,
+    expect_groups,
+    hold,
+    settle,
+    slide,
+    state,
+)
 from tests.page.harness import make_app, serving
 from tests.page.reading import expected
-
-JAGUAR = "/?q=jaguar&source=samples"
-MERGE, SCORE = (f"input[type=range][name={name}]" for name in ("merge_threshold", "min_base_score"))
-LABELS = "#clusters .tree > li:not(.other) > .group .label"
-
-
-def slide(page, slider, value, event="input"):
-    script = "(input, [value, event]) => { input.value = value; input.dispatchEvent(new Event(event)) }"
-    page.locator(slider).evaluate(script, [value, event])
-
-
-def expect_groups(page, **parameters):
-    expect(page.locator(LABELS)).to_have_text(
-        [g.labels[0] for g in expected("jaguar", **parameters).clusters]
-    )
-
-
-def expect_address(page, **values):
-    page.wait_for_url(lambda url: all(state(url).get(name) == value for name, value in values.items()))
-
-
-def state(url):
-    return {name: values[-1] for name, values in parse_qs(urlsplit(url).query).items()}
 
 
 def test_both_sliders_regroup_and_return_to_automatic(visit):
@@ -95,7 +85,7 @@ def test_a_late_reply_never_overwrites_a_newer_one(visit, newer):
 def test_a_click_keeps_the_moves_that_are_not_answered_yet(visit, moves):
     page, held = visit(JAGUAR + "&merge_threshold=0.5"), []
     label = page.locator(LABELS).first.inner_text()
-    page.route(re.compile("state="), lambda route: held.append(route))  # only the sliders send it
+    page.route(lambda url: "group" not in state(url), lambda route: held.append(route))
     for move in moves:
         slide(page, MERGE, move) if move else page.click("#automatic-merge_threshold")
     page.locator(LABELS).first.click()
@@ -103,7 +93,9 @@ def test_a_click_keeps_the_moves_that_are_not_answered_yet(visit, moves):
     expect_address(page, merge_threshold=moves[-1] or None)
     expect_groups(page, merge_threshold=float(moves[-1]) if moves[-1] else None)
     expect(page.locator("#results")).to_contain_text(label)
-    expect(page.locator(".slider").first).to_have_attribute("data-given", moves[-1])
+    expect(page.locator("#automatic-merge_threshold")).to_have_attribute(
+        "aria-pressed", str(not moves[-1]).lower()
+    )
 
 
 def test_a_move_outlasts_the_reply_to_an_earlier_click(visit):
@@ -184,7 +176,7 @@ def test_the_keyboard_alone_chooses_a_group_and_moves_a_slider(visit):
     page = visit(JAGUAR)
 
     def tab_to(selector):
-        for _ in range(60):
+        for _ in range(150):
             page.keyboard.press("Tab")
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
@@ -193,7 +185,12 @@ def test_the_keyboard_alone_chooses_a_group_and_moves_a_slider(visit):
     tab_to(".group")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
+    expect(page.locator(".hits > li").first).to_be_focused()
+    page.keyboard.press("Escape")
     expect(page.locator(".group[aria-current]")).to_be_focused()
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Space")
+    expect(page.locator(".group[aria-current]")).to_have_count(2)
     tab_to(SCORE)
     before = float(page.input_value(SCORE))
     page.keyboard.press("PageUp")
@@ -224,6 +221,7 @@ def test_a_failed_regrouping_says_so_and_the_next_one_recovers(visit, address, f
     slide(page, MERGE, 0.95)
     expect(page.get_by_role("alert")).to_contain_text("expired" if fault == "refused" else "did not answer")
     expect_groups(page)
+    expect(page.locator("#automatic-merge_threshold")).to_have_attribute("aria-pressed", "true")
     slide(page, MERGE, 0.8)
     expect_groups(page, merge_threshold=0.8)
     expect(page.locator("#alert")).to_be_empty()
@@ -282,10 +280,10 @@ def test_a_file_is_opened_changed_and_exported_under_a_path_prefix(visit, tmp_pa
 @pytest.mark.parametrize("link", ["#swap", "#pin", "#versus-1-1"])
 def test_side_b_takes_a_move_that_is_not_answered_yet(visit, link):
     page = visit(JAGUAR + "&panel=compare&merge_threshold=0.5&min_base_score=3&versus=algorithm%3Dstc")
-    page.route(re.compile("state="), lambda route: None)
-    slide(page, MERGE, 0.2)
-    page.click("#automatic-min_base_score")
-    page.click(link)
+    with hold(page):
+        slide(page, MERGE, 0.2)
+        page.click("#automatic-min_base_score")
+        page.click(link)
     page.wait_for_url(lambda url: state(url)["versus"] != "algorithm=stc")
     versus = state("?" + state(page.url)["versus"])
     assert (versus["merge_threshold"], versus.get("min_base_score")) == ("0.2", None)
@@ -294,9 +292,8 @@ def test_side_b_takes_a_move_that_is_not_answered_yet(visit, link):
 
 def test_a_download_takes_a_move_that_is_not_answered_yet(visit):
     page = visit(JAGUAR + "&panel=export&merge_threshold=0.5")
-    page.route(re.compile("state="), lambda route: None)
-    slide(page, MERGE, 0.2)
-    with page.expect_download() as download:
+    with page.expect_download() as download, hold(page):
+        slide(page, MERGE, 0.2)
         page.get_by_role("link", name="JSON", exact=True).click()
     assert json.loads(download.value.path().read_bytes())["merge_threshold"] == 0.2
 
@@ -317,3 +314,117 @@ def test_a_query_clusters_arrow_takes_no_line_of_its_own(visit, tmp_path):
     page.goto("/report")
     rows = "line => getComputedStyle(line).gridTemplateRows.split(' ').length"
     assert page.locator(".needs summary").first.evaluate(rows) == 1
+
+
+def test_a_drag_after_auto_regroups_by_mouse_and_by_touch(visit):
+    page = visit(JAGUAR + "&algorithm=stc&min_base_score=30", has_touch=True)
+    box = page.locator(SCORE).bounding_box()
+    x, y = box["x"] + 30, box["y"] + 30
+    for drag in (lambda: page.mouse.click(x, y), lambda: Finger(page).swipe(x, y, right=60)):
+        page.click("#automatic-min_base_score")
+        drag()
+        settle(page)
+        shown = page.locator(".slider .value").last.inner_text()
+        assert float(state(page.url)["min_base_score"]) == float(shown)
+        expect_groups(page, algorithm="stc", min_base_score=float(shown))
+
+
+def test_keys_that_have_nowhere_to_go_and_a_vertical_swipe_change_nothing(visit):
+    page = visit(JAGUAR + "&merge_threshold=0.5&min_base_score=0", 360, has_touch=True)
+    before = page.url
+    for key in ("ArrowLeft", "Enter"):
+        page.locator(SCORE).press(key)
+    box = page.locator(MERGE).bounding_box()
+    Finger(page).swipe(box["x"] + 15, box["y"] + 15, down=-200)
+    settle(page)
+    assert page.url == before
+    expect(page.locator(".slider .value")).to_have_text(["0.50", "0.0"])
+
+
+def test_a_slider_moved_before_the_script_comes_regroups(visit):
+    page, held = visit("/"), []
+    page.route("**/explore.js", lambda route: held.append(route))
+    page.goto(JAGUAR, wait_until="commit")
+    slide(page, MERGE, 0.8)
+    page.wait_for_timeout(100)
+    held[0].continue_()
+    expect_address(page, merge_threshold="0.8")
+    expect_groups(page, merge_threshold=0.8)
+
+
+def test_nothing_typed_or_clicked_before_a_reply_is_lost(visit):
+    page = visit(JAGUAR + "&panel=settings")
+    with hold(page):
+        page.get_by_label("Extra stop words").fill("review")
+        page.keyboard.press("Tab")
+        page.keyboard.type("first")
+    settle(page)
+    page.keyboard.type(" words")
+    expect(page.get_by_label("Banned labels")).to_have_value("first words")
+    page.locator(LABELS).first.click(delay=200)  # the reply to the typing comes while the button is down
+    settle(page)
+    assert state(page.url).keys() >= {"group"}
+    expect_address(page, extra_stop_words="review", banned_labels="first words")
+
+
+def test_a_refused_setting_is_named_and_takes_no_other_change_with_it(visit):
+    page = visit(JAGUAR + "&panel=settings&max_labels=2")
+    with hold(page):
+        page.get_by_label("Most frequent terms").fill("0")
+        page.click("#as-treemap")
+    expect_address(page, view="treemap", max_term_share=None)
+    expect(page.get_by_role("alert")).to_contain_text("greater than 0")
+    expect(page.get_by_label("Most frequent terms")).to_have_attribute("aria-invalid", "true")
+    page.get_by_role("alert").get_by_label("Close").click()
+    expect(page.locator("#alert")).to_be_empty()
+
+
+def test_a_bad_value_that_is_folded_away_is_shown_and_blocks_no_other(visit):
+    page = visit(JAGUAR + "&panel=settings&max_labels=2")
+    page.get_by_label("Smallest group").fill("1")
+    page.keyboard.press("Tab")
+    page.click("#fine-settings-title")
+    page.get_by_label("Algorithm").select_option("stc")
+    expect_address(page, algorithm="stc")
+    page.click("#apply")
+    expect(page.get_by_label("Smallest group")).to_be_focused()
+
+
+def test_a_failed_change_can_be_tried_again(visit):
+    page = visit(JAGUAR)
+    page.route("**/?*", lambda route: route.abort(), times=1)
+    slide(page, MERGE, 0.8)
+    page.get_by_role("button", name="Try again").click()
+    expect_groups(page, merge_threshold=0.8)
+
+
+def test_a_double_click_chooses_a_group(visit):
+    page = visit(JAGUAR)
+    label = page.locator(LABELS).first
+    label.click()
+    settle(page)
+    label.dblclick(delay=120)
+    settle(page)
+    assert state(page.url)["group"] == label.inner_text()
+
+
+def test_on_a_phone_choosing_a_group_shows_its_results(visit):
+    page = visit(JAGUAR, 360, has_touch=True)
+    page.locator(LABELS).nth(1).tap()
+    settle(page)
+    expect(page.locator(".hits > li").first).to_be_in_viewport(ratio=1)
+    page.click("#to-groups")
+    expect(page.locator(".group[aria-current]")).to_be_in_viewport()
+
+
+def test_a_file_past_the_limit_is_refused_at_once_and_the_form_still_works(visit, tmp_path):
+    with (tmp_path / "large.txt").open("wb") as file:
+        file.truncate(33 * 2**20)
+    (tmp_path / "small.txt").write_text("owls")
+    page = visit("/upload")
+    page.set_input_files("#file", tmp_path / "large.txt")
+    expect(page.locator(".too-large")).to_have_text("That is too large: the limit is 32 MB.")
+    for _ in range(2):
+        page.set_input_files("#file", tmp_path / "small.txt")
+        page.wait_for_url("**/?upload=*")
+        page.go_back()

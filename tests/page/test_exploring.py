@@ -3,11 +3,12 @@
 import json
 import random
 import re
+from urllib.parse import urlencode
 
 import pytest
 
 import carrotpy
-from tests.page.reading import HTMX, SLIDING, expected, labels, link, positions, sample, texts, upload
+from tests.page.reading import HTMX, expected, labels, link, positions, sample, texts, upload
 
 
 def get(client, headers=None, **state):
@@ -56,12 +57,25 @@ def test_other_groups_show_what_they_share_and_results_link_to_them(client):
     assert best.labels[0] in "".join(texts(r'<div class="meta">(.*?)</div>', reply))
 
 
-def test_a_chosen_group_is_followed_by_its_documents_when_its_label_goes(client):
-    group = expected("jaguar").clusters[1]
-    landmarks = ".".join(map(str, group.documents))
-    reply = get(client, SLIDING, group="an old label", landmarks=landmarks)
-    assert positions(reply) == group.documents[:25]
-    assert positions(client.get(reply.headers["Content-Location"])) == positions(reply)
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [({"results": 35}, {"results": 70}), ({"merge_threshold": 0.6}, {"merge_threshold": 0.2})],
+)
+def test_a_choice_passes_to_the_group_that_took_its_results(client, before, after):
+    documents = sample("jaguar")[: before.get("results")]
+    for group in carrotpy.cluster(
+        documents, "jaguar", merge_threshold=before.get("merge_threshold")
+    ).clusters:
+        seen = {"X-Seen": urlencode({"q": "jaguar", **before})}
+        reply = get(client, HTMX | seen, group=group.labels[0], **after)
+        now = expected("jaguar", merge_threshold=after.get("merge_threshold")).clusters
+        if any(2 * len(set(group.documents) & set(other.documents)) > len(group.documents) for other in now):
+            assert "is not a group" not in reply.text
+            assert 2 * len(set(all_positions(client, reply)) & set(group.documents)) > len(group.documents)
+        assert positions(client.get(reply.headers["Content-Location"])) == positions(reply)
+
+
+def test_a_label_that_names_no_group_is_said_to(client):
     assert "is not a group at these settings" in get(client, group="an old label").text
 
 
@@ -127,7 +141,7 @@ def test_a_long_text_is_cut_around_its_phrase_until_asked_for(client):
     reply = client.get(address)
     assert texts("<mark>(.*?)</mark>", reply) == ["Solar panels"] * 3
     assert len(reply.text) < 30_000
-    assert filler[0] in client.get(texts(r'href="([^"]*)">Read all', reply)[0]).text
+    assert filler[0] in client.get(texts(r'href="([^"]*)"[^>]*>Read all', reply)[0]).text
 
 
 def test_five_thousand_results_make_a_small_page(client):

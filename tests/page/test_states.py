@@ -1,13 +1,16 @@
 """Uploads, and searches that are empty, partial or failed, through HTTP."""
 
 import json
+import mimetypes
 import socket
 import time
 from base64 import b64encode
 from hashlib import sha384
 
 import pytest
+from flask import Blueprint
 
+from carrotpy.web.pages import chrome
 from tests.page.harness import make_app
 from tests.page.reading import HTMX, labels, texts, upload
 from tests.sources.standin import Answer
@@ -155,8 +158,20 @@ def test_a_batch_opens_at_its_first_search_with_results(client):
 def test_a_label_added_to_a_saved_query_narrows_it(client):
     label = labels(client.get("/?q=zamek"))[0]
     chosen = client.get("/", query_string={"q": "zamek", "group": label})
-    (address,) = texts(r'<a class="action" href="([^"]*)" hx-boost="false"', chosen)
+    (address,) = texts(r'id="refine" href="([^"]*)"', chosen)
     narrowed = client.get(address)
     assert narrowed.status_code == 200
     assert headline(narrowed).startswith("zamek ")
     assert "model-written" in narrowed.text
+
+
+def test_a_search_that_fails_keeps_the_settings(client):
+    reply = client.get("/?q=owls&banned_labels=nest")
+    assert texts('name="state" value="([^"]*)"', reply) == ["banned_labels=nest"]
+    assert all("banned_labels=nest" in href for href in texts(r'href="(/\?[^"]*)"', reply))
+
+
+def test_scripts_have_their_type_whatever_the_system_says(tmp_path, wiki):
+    mimetypes.add_type("text/plain", ".js")
+    chrome.install(Blueprint("any", __name__))
+    assert make_app(tmp_path, wiki.url).test_client().get("/static/base.js").mimetype == "text/javascript"

@@ -1,6 +1,7 @@
 """Sliders, the map, settings, comparisons and what is copied or exported, through HTTP."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 from carrotpy.cli import main
 from carrotpy.parameters import Parameters
 from carrotpy.pipeline import Pipeline
-from tests.page.reading import HTMX, SLIDING, expected, labels, link, sample, texts, upload
+from tests.page.reading import HTMX, expected, labels, link, sample, texts, upload
 
 JAGUAR = "/?q=jaguar&source=samples"
 TUNED = {"merge_threshold": 0.55, "stop_words": False, "banned_labels": ["big cats", "it's $HOME"]}
@@ -19,9 +20,8 @@ def test_a_slider_neither_searches_nor_analyses_again(client, monkeypatch):
     client.get(JAGUAR + "&results=69")
     monkeypatch.setattr("carrotpy.collection.analyse", None)
     monkeypatch.setattr("carrotpy.sources.fixtures.Fixtures.find", None)
-    reply = client.get(JAGUAR + "&results=69&merge_threshold=0.8", headers=SLIDING)
+    reply = client.get(JAGUAR + "&results=69&merge_threshold=0.8", headers=HTMX)
     assert reply.status_code == 200
-    assert 'type="range"' not in reply.text
     assert "HX-Request" in reply.headers["Vary"]
 
 
@@ -29,7 +29,34 @@ def test_a_slider_shows_its_automatic_value_while_it_stands_elsewhere(client):
     automatic = expected("jaguar")
     reply = client.get(JAGUAR + "&merge_threshold=0.9&min_base_score=30")
     shown = texts('data-automatic="([^"]*)"', reply)
-    assert list(map(float, shown)) == [automatic.merge_threshold, automatic.min_base_score]
+    assert float(shown[0]) == automatic.merge_threshold
+    assert float(shown[1]) == pytest.approx(automatic.min_base_score, abs=0.1)
+
+
+@pytest.mark.parametrize("algorithm", ["context", "stc", "lingo", "kmeans"])
+@pytest.mark.parametrize("query", ["jaguar", "zamek", "data mining"])
+def test_the_automatic_values_on_show_give_the_same_groups_by_hand(client, query, algorithm):
+    address = f"/?q={query}&algorithm={algorithm}"
+    automatic = client.get(address)
+    threshold, score = texts('<span class="value"[^>]*>(.*?)<', automatic)
+    by_hand = client.get(f"{address}&merge_threshold={threshold}&min_base_score={score}")
+    assert labels(by_hand) == labels(automatic)
+
+
+def test_the_score_slider_of_stc_spans_only_the_base_clusters_that_it_merges(client):
+    reply = client.get(JAGUAR + "&algorithm=stc&max_base_clusters=10")
+    tenth = Pipeline(sample("jaguar"), "jaguar").base_scores(Parameters(algorithm="stc"))[9]
+    assert float(texts('data-low="([^"]*)"', reply)[1]) == pytest.approx(tenth, abs=0.1)
+    assert "spans the best 10" in reply.text
+
+
+def test_the_map_marks_the_sliders_true_place(client):
+    reply = client.get(JAGUAR + "&panel=map&merge_threshold=0.33")
+    cell, x = re.search(
+        r'<td><a id="groups-\d-(\d)"[^<]*</a>\s*<svg[^<]*<circle cx="([\d.]+)', reply.text
+    ).groups()
+    assert (cell, float(x)) == ("3", 80)
+    assert not re.search(r'class="shade-\d" aria-current', reply.text)
 
 
 def test_a_form_leads_to_the_plain_address(client):
@@ -42,10 +69,10 @@ def test_each_cell_of_the_map_has_the_number_of_groups_that_it_leads_to(client):
     reply = client.get(JAGUAR + "&panel=map")
     assert "model-labelled" in reply.text
     pipeline = Pipeline(sample("jaguar"), "jaguar")
-    cells = texts(r'<a id="groups-[^>]*merge_threshold=([^"]*">\d+)</a>', reply)
+    cells = texts(r'<a id="groups-[^>]*merge_threshold=([^"]*"[^>]*>\d+)</a>', reply)
     assert len(cells) == 63
     for cell in cells:
-        threshold, least, count = cell.replace("&min_base_score=", " ").replace('">', " ").split()
+        threshold, least, count = re.findall(r"[\d.]+", cell)
         clustering = pipeline.cluster(Parameters(merge_threshold=threshold, min_base_score=least))
         assert len(clustering.clusters) == int(count)
 
@@ -66,17 +93,19 @@ def test_one_click_bans_a_label_and_one_allows_it_again(client):
     label = expected("jaguar").clusters[1].labels[0]
     banned = client.get(link(client.get(f"{JAGUAR}&group={label}"), "ban"))
     assert label not in labels(banned)
-    assert label in labels(client.get(texts(r'href="([^"]*)" aria-label="Allow again', banned)[0]))
+    assert label in labels(client.get(texts(r'href="([^"]*)"[^>]* aria-label="Allow again', banned)[0]))
 
 
 def test_two_settings_stand_side_by_side_and_can_be_swapped(client):
     def alone(stemmer):
         return labels(client.get(f"/?q=zamek&stemmer={stemmer}"))
 
-    both = client.get(link(client.get("/?q=zamek&panel=compare"), "versus-1-2"))
+    both = client.get(link(client.get("/?q=zamek&panel=compare"), "versus-1-2"), follow_redirects=True)
     assert alone("dictionary") != alone("none")
     assert labels(both) == alone("dictionary") + alone("none")
-    assert labels(client.get(link(both, "swap"))) == alone("none") + alone("dictionary")
+    assert labels(client.get(link(both, "swap"), follow_redirects=True)) == alone("none") + alone(
+        "dictionary"
+    )
 
 
 @pytest.mark.parametrize("uploaded", [False, True])

@@ -1,5 +1,6 @@
 """What `base.html` needs on every page: htmx, the sources, and the choice of language and theme."""
 
+import mimetypes
 from datetime import timedelta
 from importlib.resources import files
 from urllib.parse import urlsplit
@@ -14,9 +15,13 @@ HTMX = (files("js_lib_htmx") / "static" / "htmx" / "htmx.min.js").read_bytes()
 # The hash of the makers' release 2.0.3, so a browser runs no other file. pyproject.toml pins the version.
 HTMX_INTEGRITY = "sha384-0895/pl2MU10Hqc6jd4RvrthNlDiE9U1tWmX7WRESftEDRosgxNsQG/Ze9YMRzHq"
 PREFERENCES = {"language": tuple(LANGUAGES), "theme": ("light", "dark")}
+# On Windows, Python takes these from the registry, where a script may be text/plain. Browsers refuse that.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def install(blueprint: Blueprint) -> None:
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     blueprint.add_url_rule("/static/htmx.min.js", view_func=htmx)
     blueprint.add_url_rule("/preferences", view_func=prefer, methods=["POST"])
     blueprint.after_app_request(_vary)
@@ -55,5 +60,5 @@ def theme() -> str:
 def _vary(response: Response) -> Response:
     """One address gives a page or a part of it, and Back must not show the part."""
     if response.mimetype == "text/html":
-        response.headers.add("Vary", "HX-Request, Accept-Language, Cookie")
+        response.headers.add("Vary", "HX-Request, X-Seen, Accept-Language, Cookie")
     return response

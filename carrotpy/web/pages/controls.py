@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from carrotpy.errors import translatable
 from carrotpy.parameters import LANGUAGE_NAMES
+from carrotpy.web.pages.address import written
 from carrotpy.web.pages.i18n import gettext, language
-from carrotpy.web.pages.state import as_text
 
 AUTOMATIC = translatable("automatic")
 NONE = translatable("none")
@@ -48,7 +48,7 @@ def value_name(value: object) -> str:
     """A parameter's value in the user's words."""
     if isinstance(value, tuple):
         return ", ".join(value) or gettext(NONE)
-    text = "auto" if value is None else as_text(value)
+    text = "auto" if value is None else written(value)
     if text in LANGUAGE_NAMES:
         return Locale(language()).languages[text]
     return gettext(VALUE_NAMES[text]) if text in VALUE_NAMES else text
@@ -57,7 +57,7 @@ def value_name(value: object) -> str:
 def _control(model: BaseModel, name: str) -> Control:
     field, value = type(model).model_fields[name], getattr(model, name)
     title, text = gettext(field.title or name), gettext(str(field.description))
-    control = Control(name, title, text, "text", "" if value is None else as_text(value), {}, {})
+    control = Control(name, title, text, "text", "" if value is None else written(value), {}, {})
     kind: Any = field.annotation
     if NoneType in get_args(kind):
         (kind,) = set(get_args(kind)) - {NoneType}
@@ -65,7 +65,7 @@ def _control(model: BaseModel, name: str) -> Control:
         return control._replace(kind="lines", value="\n".join(value))
     if kind is bool or get_origin(kind) is Literal:
         options = {"": value_name(None)} if field.default is None else {}
-        options |= {as_text(option): value_name(option) for option in get_args(kind) or (True, False)}
+        options |= {written(option): value_name(option) for option in get_args(kind) or (True, False)}
         return control._replace(kind="select", options=options)
     attributes = {"placeholder": value_name(field.default)}
     if kind is str:

@@ -9,7 +9,7 @@ from carrotpy.errors import CarrotpyError, LimitError, SourceError, translatable
 from carrotpy.sources.fixtures import NoFixture
 from carrotpy.web.errors import Expired, Unavailable, headers_of, message_of, status_of
 from carrotpy.web.pages.chrome import from_htmx
-from carrotpy.web.pages.i18n import gettext
+from carrotpy.web.pages.i18n import gettext, said
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +38,11 @@ def failure(error: Exception, template: str = "error.html", **context: object) -
         "alert.html" if from_htmx() else template,
         error=error,
         headline=gettext(headline),
-        message=gettext(message_of(error)),
+        message=said(message_of(error)),
         **context,
     )
     response = Response(html, status_of(error))
     if from_htmx():
-        response.headers.update({"HX-Retarget": "#alert", "HX-Reswap": "innerHTML"})
+        response.headers["HX-Retarget"] = "#alert"
     response.headers.extend(headers_of(error))
     return response

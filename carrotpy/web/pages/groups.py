@@ -21,7 +21,6 @@ from carrotpy.web.store import store
 OTHER = "(other)"
 SEPARATOR = " > "
 MOST_SITES = 300
-LANDMARKS = 12
 
 
 class Origin(NamedTuple):
@@ -61,11 +60,6 @@ class Group:
     @property
     def is_open(self) -> bool:
         return self.chosen or any(child.is_open for child in self.children)
-
-    @property
-    def landmarks(self) -> Sequence[int]:
-        """A few of its documents, evenly spread, by which it is recognised under another label."""
-        return self.documents[:: -(-len(self.documents) // LANDMARKS)]
 
     def explain(self) -> Explanation | None:
         if self.made is None:
@@ -118,8 +112,8 @@ def walk(groups: Iterable[Group]) -> Iterator[Group]:
         yield from walk(group.children)
 
 
-def find(groups: Sequence[Group], key: str, landmarks: Iterable[int] = ()) -> Group | None:
-    """The group with this key; or else one with its label; or else the one with most of its landmarks."""
+def find(groups: Sequence[Group], key: str) -> Group | None:
+    """The group with this key, or else one with its label."""
     every = list(walk(groups))
     if exact := next((group for group in every if group.key == key), None):
         return exact
@@ -127,12 +121,23 @@ def find(groups: Sequence[Group], key: str, landmarks: Iterable[int] = ()) -> Gr
     named = [
         (rank, group) for group in every for rank, text in enumerate(group.labels) if text.casefold() == label
     ]
-    if named:
-        return min(named, key=lambda pair: pair[0])[1]
-    wanted = set() if key.endswith(OTHER) else set(landmarks)
-    held = {group: len(wanted.intersection(group.documents)) for group in every if group.made}
-    heir = max(held, key=lambda group: (held[group], -len(group.documents)), default=None)
-    return heir if heir and 3 * held[heir] >= len(wanted) > 0 else None
+    return min(named, key=lambda pair: pair[0])[1] if named else None
+
+
+def heir(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Group | None:
+    """The group that took a former one's documents, if any took a third of them.
+
+    Of those that took over half, it is the namesake, or else the one that is most like the former group.
+    """
+    former = set(documents)
+    taken = {group: len(former.intersection(group.documents)) for group in walk(groups) if not group.is_other}
+
+    def claim(group: Group) -> tuple[bool, bool, float]:
+        has_most = 2 * taken[group] > len(former)
+        jaccard = taken[group] / (len(former) + len(group.documents) - taken[group])
+        return has_most, has_most and group.key == key, jaccard
+
+    return max((group for group in taken if 3 * taken[group] >= len(former) > 0), key=claim, default=None)
 
 
 def _groups(origin: Origin, clusters: Sequence[Cluster], prefix: str) -> list[Group]:

@@ -1,8 +1,10 @@
 """The interface's language. Every .po file in `translations/LANGUAGE/` is read at start.
 
-Templates have `_`, `ngettext`, `{% trans %}`, `language()` and the filter `number`.
+Templates have `_`, `ngettext`, `{% trans %}`, `language()` and the filters `number`, `translated`
+and `said`.
 """
 
+import re
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -14,8 +16,11 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from flask import g, request
 from jinja2 import Environment
 
+from carrotpy.web.pages.wordings import Wordings
+
 TRANSLATIONS = Path(__file__).with_name("translations")
 LANGUAGES = {"en": "English", "pl": "Polski"}
+_SETTING = re.compile(r" \((?:limits|server)\.\w+\)")
 
 
 def install(environment: Environment) -> None:
@@ -26,7 +31,7 @@ def install(environment: Environment) -> None:
     environment.policies["ext.i18n.trimmed"] = True
     environment.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(language=language, languages=LANGUAGES)
-    environment.filters.update(number=number, translated=gettext)
+    environment.filters.update(number=number, translated=gettext, said=said)
 
 
 def language() -> str:
@@ -46,6 +51,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue(language()).ngettext(singular, plural, count)
 
 
+def said(message: str) -> str:
+    """An error or a problem from any layer, in the page's language and without the names of settings."""
+    return _wordings(language()).reword(_SETTING.sub("", message))
+
+
 def number(value: float, decimals: int = 0) -> str:
     return f"{value:,.{decimals}f}".translate(_separators(language()))
 
@@ -53,6 +63,13 @@ def number(value: float, decimals: int = 0) -> str:
 @cache
 def _separators(code: str) -> dict[int, str]:
     return {ord(","): get_group_symbol(code), ord("."): get_decimal_symbol(code)}
+
+
+@cache
+def _wordings(code: str) -> Wordings:
+    path = TRANSLATIONS / code / "errors.po"
+    entries = read_po(BytesIO(path.read_bytes())) if path.exists() else []
+    return Wordings({str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string})
 
 
 @cache

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from carrotpy.evaluation.grid import Cell, grid
 from carrotpy.parameters import Parameters
 from carrotpy.web.pages.sliders import Scale
@@ -15,6 +17,15 @@ MOST_DOCUMENTS_IN_FULL = 600
 """Each cell is a regrouping, so a larger input gets every other row and column."""
 
 
+class Mark(NamedTuple):
+    """A place on the map, in percent of the nearest cell."""
+
+    cell: Cell
+    x: float
+    y: float
+    is_exact: bool
+
+
 class ParameterMap(NamedTuple):
     rows: list[list[Cell]]
     scale: Scale
@@ -23,10 +34,16 @@ class ParameterMap(NamedTuple):
     def has_q2(self) -> bool:
         return self.rows[0][0].q2 is not None
 
-    def nearest(self, merge_threshold: float, min_base_score: float) -> Cell:
-        place = self.scale.place(min_base_score)
-        row = min(self.rows, key=lambda row: abs(self.scale.place(row[0].min_base_score) - place))
-        return min(row, key=lambda cell: abs(cell.merge_threshold - merge_threshold))
+    def mark(self, merge_threshold: float, min_base_score: float) -> Mark:
+        """Where the sliders stand. Past the outer cells, the mark stays at the map's edge."""
+        thresholds = [cell.merge_threshold for cell in self.rows[0]]
+        depths = [-self.scale.place(row[0].min_base_score) for row in self.rows]
+        column, x = _between(merge_threshold, thresholds)
+        row, y = _between(-self.scale.place(min_base_score), depths)
+        cell = self.rows[row][column]
+        return Mark(
+            cell, x, y, (cell.merge_threshold, cell.min_base_score) == (merge_threshold, min_base_score)
+        )
 
     def shaded(self, measure: str) -> list[list[tuple[Cell, float, int]]]:
         """Each cell with its value of `groups` or `q2`, and a shade that ranks it among the map's values."""
@@ -44,3 +61,12 @@ def parameter_map(results: Results, parameters: Parameters, scale: Scale) -> Par
 
 def _round(scores: Sequence[float]) -> list[float]:
     return list(dict.fromkeys(float(f"{score:.2g}") for score in scores))
+
+
+def _between(value: float, centres: Sequence[float]) -> tuple[int, float]:
+    """The nearest of some rising values, and how far through its cell the value lies."""
+    half = (centres[-1] - centres[0]) / max(2 * len(centres) - 2, 1)
+    places = [-0.5, *range(len(centres)), len(centres) - 0.5]
+    place = float(np.interp(value, [centres[0] - half, *centres, centres[-1] + half], places))
+    nearest = min(max(round(place), 0), len(centres) - 1)
+    return nearest, round(100 * (place - nearest + 0.5), 1)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from carrotpy.sources.registry import BUILT_IN
-from carrotpy.web.pages.state import State, as_text, changed
+from carrotpy.web.pages.address import written
+from carrotpy.web.pages.state import State, changed
 
 
 class Recipes(NamedTuple):
@@ -47,7 +48,7 @@ def _flags(values: Mapping[str, Any]) -> Iterator[str]:
             yield f"--{flag}" if value else f"--no-{flag}"
         elif value is not None:
             for item in value if isinstance(value, tuple) else [value]:
-                yield from (f"--{flag}", as_text(item))
+                yield from (f"--{flag}", written(item))
 
 
 def _literal(value: object) -> str:

@@ -50,6 +50,10 @@ class Slider(NamedTuple):
     def value(self) -> float:
         return self.automatic if self.given is None else self.given
 
+    def decimals_of(self, value: float) -> int:
+        """As many as it has, since the value on show must be the one in use."""
+        return max(self.decimals, len(np.format_float_positional(value).partition(".")[2]))
+
 
 def histogram(scores: Floats, scale: Scale) -> list[Bar]:
     """Heights are square roots, so that the few best base clusters show beside the many weak ones."""
@@ -60,3 +64,13 @@ def histogram(scores: Floats, scale: Scale) -> list[Bar]:
         for bar, height in enumerate(heights.tolist())
         if height
     ]
+
+
+def shortest(min_score: float, scores: Floats) -> float:
+    """The number with the fewest decimals that admits the same base clusters, so that it can be shown."""
+    admitted = scores[scores >= min_score]
+    if not len(admitted):
+        return min_score
+    lowest, refused = float(admitted.min()), float(scores[scores < min_score].max(initial=-1))
+    rounded_down = (math.floor(lowest * 10**decimals) / 10**decimals for decimals in range(1, 12))
+    return next((value for value in rounded_down if refused < value <= lowest), lowest)

@@ -1,9 +1,9 @@
-"""The page's whole state, which is read from its address and written back into every link."""
+"""The page's whole state, which is read from its address and written back into it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
-from urllib.parse import parse_qsl, quote_plus
+from urllib.parse import parse_qsl
 
 from flask import url_for
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,8 +11,14 @@ from werkzeug.datastructures import MultiDict
 
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.parameters import Parameters
+from carrotpy.web.pages.address import Address, query_string
 from carrotpy.web.query_string import Subject, parse
 from carrotpy.web.store import store
+
+SLIDERS = ("merge_threshold", "min_base_score")
+AUTOMATIC_SLIDERS: dict[str, None] = dict.fromkeys(SLIDERS)
+REQUESTS = ("state", "pin", "swap")
+"""Names that ask for a state and are no part of one."""
 
 
 class View(BaseModel):
@@ -26,31 +32,9 @@ class View(BaseModel):
     regroup: bool = Field(default=False, description="Whether Other is grouped again.")
     why: bool = False
     page: int = Field(default=1, ge=1)
-    whole: int | None = Field(default=None, description="The position of a long result to show uncut.")
+    whole: int | None = Field(default=None, description="The position of a result to show whole.")
     panel: Literal["map", "settings", "compare", "export", "file"] | None = None
     versus: str = Field(default="", description="The parameters to compare with, as a query string.")
-
-
-class Address:
-    """A path and its query. A page has a hundred links, so each value is encoded only once."""
-
-    def __init__(self, path: str, pairs: Mapping[str, str]) -> None:
-        self.path = path
-        self._pairs = pairs
-
-    def but(self, **changes: Any) -> "Address":
-        """None removes a name."""
-        return Address(self.path, {**self._pairs, **{name: encoded(name, v) for name, v in changes.items()}})
-
-    def at(self, endpoint: str, **values: Any) -> "Address":
-        return Address(url_for(endpoint, **values), self._pairs)
-
-    @property
-    def query(self) -> str:
-        return "&".join(filter(None, self._pairs.values()))
-
-    def __str__(self) -> str:
-        return f"{self.path}?{self.query}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,20 +46,48 @@ class State:
 
     @classmethod
     def of(cls, args: MultiDict[str, str]) -> Self:
+        """`pin` copies the parameters to side B, with the changes that it lists; `swap` exchanges them."""
         subject = parse(Subject, args)
         source = "" if subject.upload else subject.source or store().default_source
         options = parse(ReadOptions, args) if subject.upload else GUESS
         subject = subject.model_copy(update={"source": source})
-        return cls(subject, options, parse(Parameters, args), parse(View, args))
+        state = cls(subject, options, parse(Parameters, args), parse(View, args))
+        if "pin" in args:
+            return state.viewing(versus=pinned(state.alternative(args["pin"])))
+        if "swap" in args and state.versus:
+            return replace(state, parameters=state.versus).viewing(versus=pinned(state.parameters))
+        return state
 
     @property
     def versus(self) -> Parameters | None:
-        return parse(Parameters, MultiDict(parse_qsl(self.view.versus))) if self.view.versus else None
+        return parse(Parameters, parsed(self.view.versus)) if self.view.versus else None
+
+    @property
+    def groups_key(self) -> Hashable:
+        """Equal for two states that have the same groups."""
+        return self.subject, self.options, self.parameters, self.view.by, self.view.regroup, self.view.versus
+
+    def alternative(self, changes: str) -> Parameters:
+        """The parameters, with the changes in a query string. The sliders do not suit another algorithm."""
+        given = parse(Parameters, parsed(changes)).model_dump(exclude_unset=True)
+        return self.parameters.but(**given, **AUTOMATIC_SLIDERS if "algorithm" in given else {})
+
+    def viewing(self, **changes: Any) -> Self:
+        return replace(self, view=self.view.model_copy(update=changes))
 
     def address(self) -> Address:
         models = self.subject, self.options, self.parameters, self.view
         values = {name: value for model in models for name, value in changed(model).items()}
-        return Address(url_for("pages.index"), {}).but(**values)
+        return Address.of(url_for("pages.index"), values)
+
+    def carried(self) -> Address:
+        """What a new search keeps: the settings that do not depend on the input."""
+        names = (*Subject.model_fields, *ReadOptions.model_fields, *View.model_fields, *SLIDERS)
+        return self.address().but(**{name: None for name in names if name != "view"})
+
+
+def parsed(query: str) -> MultiDict[str, str]:
+    return MultiDict(parse_qsl(query, keep_blank_values=True))
 
 
 def arguments(given: MultiDict[str, str]) -> MultiDict[str, str]:
@@ -84,7 +96,7 @@ def arguments(given: MultiDict[str, str]) -> MultiDict[str, str]:
     Beside its own fields a form may send `state`, the rest of the address; `automatic`, a slider to reset;
     and `guessed`, each file field that is to be guessed if blank, where blank would otherwise mean "none".
     """
-    args = MultiDict(parse_qsl(given.get("state", ""), keep_blank_values=True))
+    args = parsed(given.get("state", ""))
     for name, values in given.lists():
         args.setlist(name, values)
     for name in [*given.getlist("automatic"), *(n for n in given.getlist("guessed") if not given.get(n))]:
@@ -100,20 +112,3 @@ def changed(model: BaseModel) -> dict[str, Any]:
 def pinned(parameters: Parameters) -> str:
     """Parameters as the value of `versus`, which names the algorithm so that it is never empty."""
     return query_string({"algorithm": parameters.algorithm} | changed(parameters))
-
-
-def query_string(values: Mapping[str, Any]) -> str:
-    return Address("", {}).but(**values).query
-
-
-def as_text(value: object) -> str:
-    """A value as addresses and forms write it."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def encoded(name: str, value: object) -> str:
-    if isinstance(value, list | tuple):
-        return "&".join(encoded(name, item) for item in value)
-    return "" if value is None else f"{name}={quote_plus(as_text(value), errors='replace')}"

@@ -1,5 +1,7 @@
 """The views: each parses, calls and renders."""
 
+from contextlib import suppress
+
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -11,7 +13,7 @@ from carrotpy.web.pages.explorer import Explorer
 from carrotpy.web.pages.failures import failure
 from carrotpy.web.pages.i18n import gettext
 from carrotpy.web.pages.recipes import file_stem
-from carrotpy.web.pages.state import State, arguments
+from carrotpy.web.pages.state import REQUESTS, State, arguments, parsed
 from carrotpy.web.pages.uploads import unread_controls
 from carrotpy.web.query_string import results_of
 from carrotpy.web.replies import download
@@ -24,6 +26,7 @@ def install(blueprint: Blueprint) -> None:
     blueprint.add_url_rule("/export/groups.<any(json, csv, xlsx):suffix>", view_func=export)
     blueprint.add_url_rule("/export/search.json", view_func=save)
     blueprint.add_app_template_global(lambda: ",".join([*SUFFIXES, ".gz"]), "file_suffixes")
+    blueprint.add_app_template_global(lambda: store().limits.body_bytes, "upload_limit")
     blueprint.add_app_template_global(lambda: store().settings.upload_hours, "upload_hours")
 
 
@@ -32,20 +35,17 @@ def index() -> ResponseReturnValue:
     state = State.of(args)
     if not (state.subject.q or state.subject.upload):
         return render_template("page/home.html")
-    if "state" in request.args and not from_htmx():
+    if any(name in request.args for name in REQUESTS) and not from_htmx():
         return redirect(str(state.address()))
     try:
-        page = Explorer(state, results_of(args), _landmarks(args.get("landmarks", "")))
+        page = Explorer(state, results_of(args), _seen(state))
     except CarrotpyError as error:
         return _failed(state, error)
     if not from_htmx():
         return render_template("page/explore.html", page=page)
     if not page.search.documents:
         return Response(headers={"HX-Redirect": str(page.here)})
-    # A slider that is being dragged must stay in the page.
-    sliding = request.headers.get("HX-Trigger") == "tuning"
-    html = render_template("page/update.html", page=page, sliding=sliding)
-    return html, {"Content-Location": str(page.here)}
+    return render_template("page/workspace.html", page=page), {"Content-Location": str(page.here)}
 
 
 def upload() -> ResponseReturnValue:
@@ -75,6 +75,13 @@ def _failed(state: State, error: CarrotpyError) -> Response:
     return failure(error, "page/unreadable.html", state=state, fields=unread_controls(state.options))
 
 
-def _landmarks(text: str) -> list[list[int]]:
-    """Positions with dots between them, and a space between groups."""
-    return [[int(at) for at in part.split(".") if at.isdecimal() and len(at) < 10] for part in text.split()]
+def _seen(state: State) -> Explorer | None:
+    """The page on which the user chose the groups, if it had other groups. The script sends its address."""
+    if not (state.view.group and (header := request.headers.get("X-Seen"))):
+        return None
+    args = parsed(header)
+    with suppress(CarrotpyError):  # it only helps to follow a choice
+        seen = State.of(args)
+        if seen.groups_key != state.groups_key:
+            return Explorer(seen.viewing(group=()), results_of(args))
+    return None
