@@ -68,7 +68,7 @@ def _separators(code: str) -> dict[int, str]:
 @cache
 def _wordings(code: str) -> Wordings:
     path = TRANSLATIONS / code / "errors.po"
-    entries = read_po(BytesIO(path.read_bytes())) if path.exists() else []
+    entries = read_po(BytesIO(path.read_bytes() if path.exists() else b""))
     return Wordings({str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string})
 
 
