@@ -1,19 +1,24 @@
 """The nine hierarchical algorithms: three linkages, and six of Zhao and Karypis's criteria.
 
-Every step merges the pair that leaves the best value. A criterion is a function of each cluster's size n_r,
-‖D_r‖² and D_r·D, where D_r is the sum of its unit vectors and D the sum of all. A merge can make another
-merge cheaper, which rules out nearest-neighbour chains; so, as in Müllner's generic algorithm, each cluster
-keeps a lower bound on its cheapest merge with a later one, and is looked at again only when that is lowest.
+The linkages are SciPy's. A criterion is a function of each cluster's size n_r, ‖D_r‖² and D_r·D, where D_r is
+the sum of its unit vectors and D the sum of all; every step merges the pair that leaves the best value. A
+merge can make another merge cheaper, which rules out nearest-neighbour chains; so, as in Müllner's generic
+algorithm, each cluster keeps a lower bound on its cheapest merge with a later one, and is looked at again
+only when that is lowest.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
 
 from carrotpy.kernels import Floats, Ints, kernel
 
-CRITERIA = ("upgma", "slink", "clink", "e1", "i1", "i2", "g1", "g1p", "h1")
-UPGMA, SLINK, CLINK, E1, I1, I2, G1, G1P, H1 = range(len(CRITERIA))
+_LINKAGES = {"upgma": "average", "slink": "single", "clink": "complete"}
+_FUNCTIONS = ("e1", "i1", "i2", "g1", "g1p", "h1")
+E1, I1, I2, G1, G1P, H1 = range(len(_FUNCTIONS))
+CRITERIA = (*_LINKAGES, *_FUNCTIONS)
 
 
 class Forest(NamedTuple):
@@ -21,7 +26,7 @@ class Forest(NamedTuple):
 
     criterion: int
     cross: Floats
-    """Above the diagonal, D_r·D_s; for slink and clink, the highest or lowest cosine between members."""
+    """Above the diagonal, D_r·D_s."""
     size: Floats
     square: Floats
     """‖D_r‖²."""
@@ -38,9 +43,11 @@ class Forest(NamedTuple):
 
 def agglomerate(gram: Floats, criterion: str) -> Ints:
     """The merges in order, each as the last members of the two clusters, the earlier first."""
+    if criterion in _LINKAGES:
+        return _linked(gram, _LINKAGES[criterion])
     count = len(gram)
     forest = Forest(
-        criterion=CRITERIA.index(criterion),
+        criterion=_FUNCTIONS.index(criterion),
         cross=gram.copy(),
         size=np.ones(count),
         square=gram.diagonal().copy(),
@@ -51,6 +58,15 @@ def agglomerate(gram: Floats, criterion: str) -> Ints:
         costs=np.zeros(count),
     )
     return _merge_all(forest)
+
+
+def _linked(gram: Floats, method: str) -> Ints:
+    distances = np.maximum(1 - squareform(gram, checks=False), 0)
+    last, merges = list(range(len(gram))), []
+    for first, second in linkage(distances, method)[:, :2].astype(int).tolist():
+        merges.append(sorted((last[first], last[second])))
+        last.append(merges[-1][1])
+    return np.array(merges, np.int64)
 
 
 @kernel
@@ -107,11 +123,6 @@ def _price_merges(forest: Forest, slot: int, start: int, cross: Floats, price: f
     size, square, total, term = forest.size[slot], forest.square[slot], forest.total[slot], forest.term[slot]
     sizes, squares, totals = forest.size[start:end], forest.square[start:end], forest.total[start:end]
     terms, costs = forest.term[start:end], forest.costs[: len(cross)]
-    if criterion <= CLINK:
-        for i in range(len(cross)):
-            similarity = np.divide(cross[i], size * sizes[i]) if criterion == UPGMA else cross[i]
-            costs[i] = np.inf if terms[i] == -np.inf else -similarity
-        return costs
     for i in range(len(cross)):
         joined = square + squares[i] + 2 * cross[i]
         costs[i] = _term(criterion, size + sizes[i], joined, total + totals[i]) - (term + terms[i])
@@ -195,10 +206,10 @@ def _merge(forest: Forest, first: int, second: int, price: float) -> None:
     for live in np.flatnonzero(term[:second] > -np.inf):
         other = int(live)
         from_first = cross[min(first, other), max(first, other)]
-        column[other] = cross[other, second] = _link(criterion, from_first, cross[other, second])
+        column[other] = cross[other, second] = from_first + cross[other, second]
     gone, kept = cross[first, second + 1 :], cross[second, second + 1 :]
     for i in range(len(kept)):
-        kept[i] = _link(criterion, gone[i], kept[i])
+        kept[i] += gone[i]
 
     costs = _price_merges(forest, second, 0, column, price)
     for other in range(second):
@@ -207,12 +218,3 @@ def _merge(forest: Forest, first: int, second: int, price: float) -> None:
             forest.bound[other] = min(costs[other], forest.bound[other])
     if len(kept):
         _find_partner(forest, second, price)
-
-
-@kernel
-def _link(criterion: int, first: float, second: float) -> float:
-    if criterion == SLINK:
-        return max(first, second)
-    if criterion == CLINK:
-        return min(first, second)
-    return first + second
