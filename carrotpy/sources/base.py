@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from carrotpy.config import Config
 from carrotpy.documents import Document, Search
-from carrotpy.errors import InputError, SourceError
+from carrotpy.errors import InputError, SourceError, translatable
 
 
 class Source(BaseModel):
@@ -50,11 +50,14 @@ class Source(BaseModel):
         """The queries that this source is known to answer."""
         return []
 
-    def outcome(self, query: str, documents: Sequence[Document], reasons: Sequence[str]) -> Search:
-        """Given reasons why results are missing, a search is partial, or failed if it has none at all."""
-        if reasons and not documents:
+    def outcome(
+        self, query: str, documents: Sequence[Document], reasons: Sequence[str], *, searched: bool = False
+    ) -> Search:
+        """Given reasons why results are missing, a search is partial, or failed if no part of it worked."""
+        if reasons and not (documents or searched):
             raise SourceError(f"The search of {self.title} failed: {' '.join(reasons)}")
-        return Search(query, documents, [f"Some results of {self.title} are missing: {r}" for r in reasons])
+        problems = [translatable(f"Some results of {self.title} are missing: {reason}") for reason in reasons]
+        return Search(query, documents, problems)
 
 
 class OnDisk(Source):

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from carrotpy.documents import Document
 from carrotpy.errors import SourceError
-from carrotpy.fields.paths import text_at
+from carrotpy.fields.paths import text_at, value_at
 from carrotpy.files.markup import plain_text
 from carrotpy.sources.remote import RemoteSource, Variable
 
@@ -21,6 +21,7 @@ class Engine(RemoteSource):
     search_fields: list[str] = Field(
         default=[], description="By default the title, doubled, and the snippet."
     )
+    other_fields: list[str] = Field(default=[], description="More stored fields for each result to bring.")
     highlight: bool = Field(default=True, description="Cut snippets around the match; else send them whole.")
     html: bool = Field(default=False, description="The title and snippet are stored as HTML.")
     user: str | None = None
@@ -40,7 +41,9 @@ class Engine(RemoteSource):
     @property
     def fetched(self) -> list[str]:
         """When the server cuts the snippets, whole texts need not cross the network."""
-        return [self.title_field, self.url_field] + ([] if self.highlight else [self.snippet_field])
+        return [self.title_field, self.url_field, *self.other_fields] + (
+            [] if self.highlight else [self.snippet_field]
+        )
 
     def login(self) -> tuple[str, str] | None:
         return (self.user, self.secret(self.password_env)) if self.user and self.password_env else None
@@ -56,8 +59,11 @@ class Engine(RemoteSource):
             snippet = text_at(fragments, self.snippet_field).strip() or text_at(record, self.snippet_field)
             if self.html:
                 title, snippet = plain_text(title), plain_text(snippet)
-            documents.append(Document(title, snippet, text_at(record, self.url_field)))
+            fields = {name: value_at(record, name) for name in self.other_fields}
+            documents.append(Document(title, snippet, text_at(record, self.url_field), fields))
         if documents and not any(document.title or document.snippet for document in documents):
-            fields = f"{self.title_field} or {self.snippet_field}"
-            raise SourceError(f"no result has the field {fields}; set title_field and snippet_field")
+            raise SourceError(
+                f"no result has the field {self.title_field} or {self.snippet_field}; "
+                "set title_field and snippet_field."
+            )
         return documents

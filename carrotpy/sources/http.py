@@ -4,9 +4,11 @@ import asyncio
 import json
 import math
 import ssl
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Container
+from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -16,17 +18,22 @@ import httpx
 
 from carrotpy.config import Config
 from carrotpy.errors import SourceError
+from carrotpy.limits import MB
 
 CONNECT_SECONDS = 3  # so that being offline is noticed quickly
 RETRY_PAUSES = (0.25, 1.0)
-BUSY = {429, 502, 503, 504}
+POLL_SECONDS = 0.01
 LONGEST_PAUSE = 600  # a mistaken Retry-After must not silence a source until the next restart
 
 
 class Pace:
-    """Spaces the requests to one service, across searches and threads, after a short burst."""
+    """Spaces the requests to one service after a short burst, and bounds how many are open at once.
 
-    def __init__(self, per_minute: float | None, burst: int = 1) -> None:
+    Searches share one, each from its own thread and event loop.
+    """
+
+    def __init__(self, per_minute: float | None, burst: int = 1, at_once: int = sys.maxsize) -> None:
+        self._connections = threading.Semaphore(at_once)
         self._interval = 60 / per_minute if per_minute else 0
         self._slack = (burst - 1) * self._interval
         self._due = 0.0  # when the next request would go if all had been spaced evenly
@@ -44,6 +51,15 @@ class Pace:
         with self._lock:
             self._due = max(self._due, until + self._slack)
 
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[None]:
+        while not self._connections.acquire(blocking=False):
+            await asyncio.sleep(POLL_SECONDS)
+        try:
+            yield
+        finally:
+            self._connections.release()
+
 
 class Reply(NamedTuple):
     status: int
@@ -58,12 +74,18 @@ class Session:
     """A SourceError from here gives only the reason; the source adds its own title."""
 
     def __init__(
-        self, client: httpx.AsyncClient, config: Config, pace: Pace, complaint: Callable[[Reply], str]
+        self,
+        client: httpx.AsyncClient,
+        config: Config,
+        pace: Pace,
+        complaint: Callable[[Reply], str],
+        busy: Container[int],
     ) -> None:
         self._client = client
         self._limits = config.limits
         self._pace = pace
         self._complaint = complaint
+        self._busy = busy
         self._deadline = time.monotonic() + config.limits.search_seconds
 
     @property
@@ -84,7 +106,7 @@ class Session:
             if reply.status == 200:
                 return reply
             complaint = self._complaint(reply)
-            if reply.status not in BUSY or "quota" in complaint.lower():
+            if reply.status not in self._busy or "quota" in complaint.lower():
                 break
             asked = reply.headers.get("retry-after", "")
             if asked.isdecimal():
@@ -94,7 +116,7 @@ class Session:
                 break
             await asyncio.sleep(pause)
         status = f"{reply.status} {httpx.codes.get_reason_phrase(reply.status)}".strip()
-        raise SourceError(f"it answered {status}" + (f" ({complaint})" if complaint else ""))
+        raise SourceError(f"it answered {status} ({complaint})." if complaint else f"it answered {status}.")
 
     async def _take_turn(self) -> None:
         now = time.monotonic()
@@ -104,7 +126,7 @@ class Session:
         latest = now + (self._deadline - now) * 0.8
         turn = self._pace.book(now, latest)
         if turn >= latest:
-            raise SourceError(f"its rate limit is used up; try again in {turn - now:.0f} s")
+            raise SourceError(f"its rate limit is used up; try again in {turn - now:.0f} s.")
         await asyncio.sleep(turn - now)
 
     async def _send(self, method: str, url: str, options: dict[str, Any]) -> Reply:
@@ -112,6 +134,7 @@ class Session:
         try:
             async with (
                 asyncio.timeout(self._deadline - time.monotonic()),
+                self._pace.connection(),
                 self._client.stream(method, url, **options) as response,
             ):
                 return Reply(response.status_code, response.headers, await self._read(response))
@@ -119,37 +142,49 @@ class Session:
             raise self._too_slow() from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                raise SourceError("its certificate is not trusted") from None
+                raise SourceError("its certificate is not trusted.") from None
             raise SourceError("it cannot be reached; is the network or the service down?") from None
-        except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:  # their text may hold a header
-            raise SourceError(f"its reply was broken ({type(error).__name__})") from None
+        except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError):  # their text may hold a header
+            raise SourceError("its reply was broken or cut off.") from None
 
     async def _read(self, response: httpx.Response) -> bytes:
         # Under other encodings, or two at once, one chunk could unpack to any size before it is counted.
         if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
-            raise SourceError("its reply was packed in a way that was not asked for")
+            raise SourceError("its reply was packed in a way that was not asked for.")
         body = bytearray()
         async for chunk in response.aiter_bytes():
             body += chunk
             if len(body) > self._limits.body_bytes:
-                raise SourceError(f"its reply is over {self._limits.body_bytes:,} bytes (limits.body_bytes)")
+                raise SourceError(
+                    f"its reply is over {self._limits.body_bytes / MB:.4g} MB (limits.body_bytes)."
+                )
         return bytes(body)
 
     def _too_slow(self) -> SourceError:
         return SourceError(
-            f"it did not answer within {self._limits.search_seconds:g} s (limits.search_seconds)"
+            f"it did not answer within {self._limits.search_seconds:g} s (limits.search_seconds)."
         )
 
 
 def new_client(contact: str) -> httpx.AsyncClient:
     """Redirects are not followed: they would carry the query and the key to an address nobody chose."""
     agent = _product() + (f" ({quote(contact, safe=' @:/?=&+,;#%<>')})" if contact else "")
-    return httpx.AsyncClient(
-        headers={"User-Agent": agent, "Accept-Encoding": "gzip"},
-        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-        verify=_certificates(),
-        follow_redirects=False,
-    )
+    try:
+        return httpx.AsyncClient(
+            headers={"User-Agent": agent, "Accept-Encoding": "gzip"},
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            verify=_certificates(),
+            follow_redirects=False,
+        )
+    except ImportError:
+        raise SourceError("a SOCKS proxy is set, which needs a package: pip install socksio.") from None
+    except (httpx.InvalidURL, ValueError):  # their text may hold the proxy's password
+        raise SourceError(
+            "ALL_PROXY, HTTP_PROXY, HTTPS_PROXY or NO_PROXY cannot be read. Write a proxy as "
+            "http://HOST:PORT, and an IPv6 address in NO_PROXY without brackets."
+        ) from None
+    except OSError:
+        raise SourceError("the certificates in SSL_CERT_FILE or SSL_CERT_DIR cannot be read.") from None
 
 
 @cache

@@ -8,7 +8,7 @@ snippet_field = "body.text"
 
 from typing import Any, ClassVar
 
-from carrotpy.errors import SourceError
+from carrotpy.errors import SourceError, translatable
 from carrotpy.sources.engine import SNIPPET_CHARACTERS, Engine
 from carrotpy.sources.http import Reply, Session
 from carrotpy.sources.remote import Page, Variable
@@ -23,7 +23,7 @@ class OpenSearch(Engine):
 
     async def page(self, http: Session, query: str, number: int, count: int) -> Page:
         words = {"query": query, "fields": self.searched, "default_operator": "and", "lenient": True}
-        words["flags"] = "AND|OR|PHRASE|PREFIX|PRECEDENCE|WHITESPACE"
+        words["flags"] = "PHRASE|WHITESPACE"  # all other punctuation is text
         request: dict[str, Any] = {
             "query": {"bool": {"must": {"simple_query_string": words}, "filter": self.filter or []}},
             "size": count,
@@ -34,15 +34,16 @@ class OpenSearch(Engine):
         if self.highlight:
             request["highlight"] = self._highlighting()
         body = await self._ask(http, request)
-        problems = ["it ran out of time"] if body.get("timed_out") else []
+        problems = [translatable("it ran out of time.")] if body.get("timed_out") else []
         shards = body["_shards"]
         if shards["failed"]:
-            problems.append(f"{shards['failed']} of its {shards['total']} shards failed")
+            problems.append(translatable(f"{shards['failed']} of its {shards['total']} shards failed."))
         if not shards["total"]:
-            problems.append("no index has that name")
+            problems.append(translatable("no index has that name."))
         hits = [(hit.get("_source", {}), hit.get("highlight", {})) for hit in body["hits"]["hits"]]
         if not (hits or problems or await self._has_fields(http)):
-            problems.append(f"no record has the field {' or '.join(self.searched)}; check the field settings")
+            fields = ", ".join(self.searched)
+            problems.append(translatable(f"no record has any of the fields {fields}; check the settings."))
         return Page(self.documents(hits), problems=problems)
 
     async def _has_fields(self, http: Session) -> bool:
@@ -68,7 +69,7 @@ class OpenSearch(Engine):
         return {
             "fields": {self.snippet_field: {}},
             "type": "plain",  # the default gives only the sentence with the match, however short
-            "fragmenter": "simple",
+            "fragmenter": "span",  # the simple one leaves a stub at the end of a text
             "pre_tags": [""],
             "post_tags": [""],
             "number_of_fragments": 1,

@@ -4,13 +4,14 @@
 key_env = "NCBI_API_KEY"  # optional
 """
 
+import re
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
 from carrotpy.documents import Document
-from carrotpy.errors import SourceError
+from carrotpy.errors import SourceError, translatable
 from carrotpy.sources.http import Pace, Reply, Session
 from carrotpy.sources.remote import Address, Page, RemoteSource, Variable, shared_pace
 
@@ -19,6 +20,7 @@ PAGE_SIZE = 200
 
 class PubMed(RemoteSource):
     max_results: ClassVar[int] = 9_800  # the last whole page within the first 9,999 records
+    busy_statuses: ClassVar[frozenset[int]] = RemoteSource.busy_statuses | {500}  # its usual outage
 
     url: Address = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
     key_env: Variable | None = None
@@ -45,7 +47,9 @@ class PubMed(RemoteSource):
         records = {record.findtext("*/PMID"): record for record in root}
         documents = [_document(pmid, records[pmid]) for pmid in ids if pmid in records]
         missing = len(ids) - len(documents)
-        problems = [f"it did not send {missing} of the records that it found"] if missing else []
+        problems = (
+            [translatable(f"it did not send {missing} of the records that it found.")] if missing else []
+        )
         return Page(documents, (number + 1) * size < int(found["count"]), problems)
 
     async def _call(self, http: Session, utility: str, request: dict[str, Any]) -> Reply:
@@ -67,7 +71,23 @@ def _document(pmid: str, record: Element) -> Document:
     if work is None:
         raise ValueError(f"record {pmid} is neither an article nor a book")
     title = _text(work, "ArticleTitle") or _text(work, "VernacularTitle") or _text(work, "Book/BookTitle")
-    return Document(title, _text(work, "Abstract/AbstractText"), f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/")
+    # Some dates are free text, such as "1998 Dec-1999 Jan".
+    year = re.search(r"\d{4}", _text(work, "Journal/JournalIssue/PubDate/*") or _text(work, "Book/PubDate/*"))
+    authors = work.findall("AuthorList/Author") or work.findall("Book/AuthorList/Author")
+    fields = {
+        "year": int(year[0]) if year else None,
+        "journal": _text(work, "Journal/Title") or _text(work, "Book/BookTitle"),
+        "authors": list(map(_author, authors)),
+    }
+    address = f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/"
+    return Document(title, _text(work, "Abstract/AbstractText"), address, fields)
+
+
+def _author(author: Element) -> str:
+    """As PubMed cites one: "Nowak AB", or a group's name."""
+    return (
+        _text(author, "CollectiveName") or f"{_text(author, 'LastName')} {_text(author, 'Initials')}".strip()
+    )
 
 
 def _text(work: Element, path: str) -> str:

@@ -14,7 +14,7 @@ import httpx
 from pydantic import AfterValidator, Field
 
 from carrotpy.documents import Document, Search
-from carrotpy.errors import LimitError, SourceError
+from carrotpy.errors import LimitError, SourceError, translatable
 from carrotpy.sources.base import Source
 from carrotpy.sources.http import Pace, Reply, Session, new_client
 
@@ -57,10 +57,14 @@ class Page(NamedTuple):
     """Whether the next page may have results."""
     problems: Sequence[str] = ()
     """Why some results are missing, each completing "The search failed: ..."."""
+    searched: bool = False
+    """Part of the service did search, so that finding nothing is no failure in spite of the problems."""
 
 
 class RemoteSource(Source):
     remote: ClassVar[bool] = True
+    busy_statuses: ClassVar[frozenset[int]] = frozenset({429, 502, 503, 504})
+    """Those after which a request is tried again."""
 
     url: Address
     requests_per_minute: float | None = Field(default=None, gt=0)
@@ -87,22 +91,26 @@ class RemoteSource(Source):
         """A key from the environment. Those named by a setting that ends in _env are kept out of messages."""
         value = os.environ.get(variable, "").strip()
         if not value:
-            raise SourceError(f"the environment variable {variable} is not set")
+            raise SourceError(f"the environment variable {variable} is not set.")
         if not (value.isascii() and value.isprintable()):
-            raise SourceError(f"what is in {variable} is not a key: it has a line break or is not ASCII")
+            raise SourceError(f"what is in {variable} is not a key: it has a line break or is not ASCII.")
         return value
 
     def find(self, query: str, count: int) -> Search:
-        documents, reasons = _run(self._collect(query, count))
-        return self.outcome(query, documents, list(dict.fromkeys(map(self._presentable, reasons))))
+        try:
+            whole = _run(self._collect(query, count))
+        except SourceError as error:  # before any request
+            whole = Page(problems=[str(error)])
+        reasons = list(dict.fromkeys(map(self._presentable, whole.problems)))
+        return self.outcome(query, whole.documents, reasons, searched=whole.searched)
 
-    async def _collect(self, query: str, count: int) -> tuple[list[Document], list[str]]:
+    async def _collect(self, query: str, count: int) -> Page:
         """The first page goes alone: it tells whether there are more, and requests may cost money."""
         found: dict[Hashable, Document] = {}
         problems: list[str] = []
         numbers = range(1)
         async with new_client(self.config.contact) as client:
-            http = Session(client, self.config, self.pace(), self._complaint_if_any)
+            http = Session(client, self.config, self.pace(), self._complaint_if_any, self.busy_statuses)
             while numbers:
                 pages = await asyncio.gather(*(self._try_page(http, query, n, count) for n in numbers))
                 for page in pages:
@@ -111,12 +119,12 @@ class RemoteSource(Source):
                         found.setdefault(self.identity(document), document)
                     problems += page.problems
                     if len(found) >= count or not (page.more or page.problems):
-                        return list(found.values()), problems
+                        return Page(list(found.values()), problems=problems)
                 if not page.more or len(found) == before:
                     break
                 wanted = math.ceil((count - len(found)) * numbers.stop / len(found))
                 numbers = range(numbers.stop, min(numbers.stop + min(wanted, PAGES_AT_ONCE), MOST_PAGES))
-        return list(found.values()), problems
+        return Page(list(found.values()), problems=problems, searched=page.searched)
 
     async def _try_page(self, http: Session, query: str, number: int, count: int) -> Page:
         try:
@@ -126,7 +134,8 @@ class RemoteSource(Source):
         except (SourceError, LimitError) as error:
             return Page(problems=[str(error)])
         except MALFORMED:
-            return Page(problems=[f"its reply is not what {type(self).__name__} sends; check the address"])
+            kind = type(self).__name__
+            return Page(problems=[translatable(f"its reply is not what {kind} sends; check the address.")])
         return page
 
     def _complaint_if_any(self, reply: Reply) -> str:
@@ -146,9 +155,9 @@ class RemoteSource(Source):
         return reason if reason.endswith((".", "?")) else reason + "."
 
 
-def shared_pace(service: Hashable, per_minute: float | None, burst: int = 1) -> Pace:
+def shared_pace(service: Hashable, per_minute: float | None, **options: int) -> Pace:
     """Sources that name the same service draw on one allowance."""
-    return _paces.setdefault((service, per_minute), Pace(per_minute, burst))
+    return _paces.setdefault((service, per_minute), Pace(per_minute, **options))
 
 
 def _run(search: Coroutine[Any, Any, Any]) -> Any:

@@ -6,12 +6,17 @@ url = "http://127.0.0.1:8983/solr/articles"
 parameters = { fq = "year:[2020 TO *]" }
 """
 
+import re
 from typing import Any
 
-from carrotpy.errors import SourceError
+from carrotpy.errors import SourceError, translatable
 from carrotpy.sources.engine import SNIPPET_CHARACTERS, Engine
 from carrotpy.sources.http import Reply, Session
 from carrotpy.sources.remote import Page
+
+PHRASE_OR_WORD = re.compile(r'"([^"]*)"|(\S+)')
+SPECIAL = re.compile(r'[-+&|!(){}\[\]^"~*?:\\/]')
+OPERATORS = ("AND", "OR", "NOT", "TO")
 
 
 class Solr(Engine):
@@ -19,7 +24,7 @@ class Solr(Engine):
 
     async def page(self, http: Session, query: str, number: int, count: int) -> Page:
         request: dict[str, Any] = {
-            "q": query,
+            "q": _as_text(query),
             "defType": "edismax",
             "qf": " ".join(self.searched),
             "q.op": "AND",
@@ -38,6 +43,7 @@ class Solr(Engine):
                 "hl.method": "unified",
                 "hl.fl": self.snippet_field,
                 "hl.fragsize": SNIPPET_CHARACTERS,
+                "hl.fragAlignRatio": 0.5,  # so that a match at the very end has text enough before it
                 "hl.defaultSummary": True,
                 "hl.tag.pre": "",
                 "hl.tag.post": "",
@@ -52,9 +58,18 @@ class Solr(Engine):
         records = [] if partial == "omitted" else body["response"]["docs"]
         fragments = body.get("highlighting", {})
         hits = [(record, fragments.get(str(record.get(self.id_field)), {})) for record in records]
-        return Page(self.documents(hits), problems=["it ran out of time"] if partial else [])
+        return Page(self.documents(hits), problems=[translatable("it ran out of time.")] if partial else [])
 
     def complaint(self, reply: Reply) -> str:
         if reply.status in (404, 405):  # a page in HTML
-            return "check that url ends with the name of a core or collection"
+            return translatable("check that url ends with the name of a core or collection")
         return reply.json()["error"]["msg"]
+
+
+def _as_text(query: str) -> str:
+    """Leave no syntax but the quotes around a phrase. In quotes, an operator is a word too."""
+    parts = []
+    for phrase, word in PHRASE_OR_WORD.findall(query):
+        escaped = SPECIAL.sub(r"\\\g<0>", word or phrase)
+        parts.append(escaped if word and word not in OPERATORS else f'"{escaped}"')
+    return " ".join(parts)

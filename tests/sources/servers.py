@@ -150,10 +150,11 @@ def mediawiki(folder, records):
 
 @contextmanager
 def searx(folder, records):
-    """Its one engine reads a local table, in place of the public engines of the stock settings."""
+    """Its two engines read local tables, of which the spare is empty, in place of the public engines."""
     need("searx-run")
     with closing(sqlite3.connect(folder / "pages.db")) as database, database:
         database.execute("CREATE TABLE pages (title, content, url)")
+        shutil.copy(folder / "pages.db", folder / "spare.db")
         database.executemany("INSERT INTO pages VALUES (:title, :text, :url)", records)
     port = free_port()
     shared = "/usr/share/python3-searx"
@@ -187,10 +188,14 @@ def searx(folder, records):
             "static_path": f"{shared}/static",
             "templates_path": f"{shared}/templates",
             "default_theme": "oscar",
+            "default_locale": "",
         },
         "outgoing": {"request_timeout": 10.0},
         "enabled_plugins": [],
-        "engines": [engine],
+        "engines": [
+            engine,
+            engine | {"name": "spare", "shortcut": "s", "database": str(folder / "spare.db")},
+        ],
         "locales": {"en": "English"},
         "doi_resolvers": {"none": "http://127.0.0.1/"},
         "default_doi_resolver": "none",

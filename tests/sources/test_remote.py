@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import logging
+import os
 import socket
 import threading
 import time
@@ -70,6 +71,24 @@ def test_offline_a_built_in_source_says_so(name):
     config = Config(sources={name: {"url": f"http://127.0.0.1:{free_port()}"}})
     with pytest.raises(SourceError, match=r"(Wikipedia|PubMed).* cannot be reached"):
         open_source(config, name).search("owls")
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("all_proxy", "socks5://127.0.0.1:{port}", "socksio|cannot be reached"),
+        ("http_proxy", "gopher://ann:s3cret@127.0.0.1:{port}", "HTTP_PROXY"),
+        ("no_proxy", "localhost,[::1]", "NO_PROXY|cannot be reached"),
+    ],
+)
+def test_an_unusable_proxy_setting_is_a_sources_error(monkeypatch, variable, value, message):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    port = free_port()
+    monkeypatch.setenv(variable, value.format(port=port))
+    with pytest.raises(SourceError, match=f"^The search of test failed: .*({message})") as caught:
+        source(type="searxng", url=f"http://127.0.0.1:{port}").search("owls")
+    assert "s3cret" not in str(caught.value)
 
 
 def test_a_server_that_never_answers_meets_the_deadline():

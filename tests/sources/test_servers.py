@@ -29,6 +29,24 @@ MADE_UP = [
 TRUE_GROUPS = {frozenset(f"Zorblat {verb}" for verb in verbs) for verbs in TOPICS.values()}
 MARKUP = {"title": "Generics", "text": "Quuxel has List<T> & <em>tags</em> in żółć."}
 LONG = {"title": "Long", "text": "An opening. " + "Some filler here. " * 100 + "A frobnitz at last. The end."}
+ENDING = {"title": "Ending", "text": "Some filler here. " * 33 + "At last grimble."}
+PUNCTUATED = [
+    {"title": "Knights", "text": "What is a jedix? Nobody knows (yet): ask C++ | Java fans."},
+    {"title": "Oregon", "text": "Portlandx, OR has hotelsx."},
+    {"title": "France", "text": "Paris has hotelsx."},
+]
+WORDS_ALONE = [
+    ("what is a jedix?", ["Knights"]),
+    ("Portlandx OR hotelsx", ["Oregon"]),
+    ("hotelsx -Paris", ["France"]),
+    ("hotelsx !Paris", ["France"]),
+    ("Portlandx | Paris", []),
+    ("Portlandx hotels*", []),
+    ("jedix knows (yet): ask", ["Knights"]),
+    ("Nobody: jedix", ["Knights"]),
+    ('"Paris has" hotelsx', ["France"]),
+    ('"has Paris" hotelsx', []),
+]
 ODD_QUERIES = ['"zorblat', "zorblat)", "zorblat AND (", "{!lucene}*:*", "${x}", "title:[", "a\\", "-", "/(/"]
 
 
@@ -38,7 +56,7 @@ def records(request):
     if folder := request.config.getoption("--data"):
         with gzip.open(folder / "corpus-en.jsonl.gz") as lines:
             real = [json.loads(line) for line in islice(lines, 0, None, 5)]
-    every = [*MADE_UP, MARKUP, LONG, *real]
+    every = [*MADE_UP, MARKUP, LONG, ENDING, *PUNCTUATED, *real]
     return [{**record, "url": f"https://example.org/{n}"} for n, record in enumerate(every)]
 
 
@@ -47,6 +65,10 @@ def started(server, records):
     # Not pytest's own folder, which `nobody` cannot enter.
     with tempfile.TemporaryDirectory() as folder, server(Path(folder), records) as url:
         yield url, Path(folder)
+
+
+def titles(search):
+    return [document.title for document in search.documents]
 
 
 def groups(search):
@@ -94,6 +116,20 @@ class TestEngines:
         assert snippet.startswith("An opening.")
         assert len(snippet) < 500
 
+    def test_a_match_at_the_end_gets_a_full_snippet(self, engine):
+        snippet = engine().search("grimble").documents[0].snippet
+        assert snippet.endswith("At last grimble.")
+        assert 150 < len(snippet) < 500
+
+    @pytest.mark.parametrize(("query", "expected"), WORDS_ALONE)
+    def test_punctuation_and_operators_are_text(self, engine, query, expected):
+        assert titles(engine().search(query)) == expected
+
+    def test_other_fields_come_only_when_named(self, engine):
+        (document,) = engine(url_field="none", other_fields=["url"]).search("jedix").documents
+        assert "example.org" in str(document.fields["url"])
+        assert engine().search("jedix").documents[0].fields == {}
+
     @pytest.mark.parametrize("query", ODD_QUERIES)
     def test_no_query_is_a_syntax_error(self, engine, query):
         assert not engine().search(query).problems
@@ -120,9 +156,10 @@ class TestMediaWiki:
     @pytest.fixture(scope="class")
     @classmethod
     def wiki(cls, records):
-        real = [record for record in records[len(MADE_UP) + 2 :] if record["title"].isalpha()][:20]
+        real = [record for record in records[len(MADE_UP) + 6 :] if record["title"].isalpha()][:20]
         page = {"title": "Wieża Eiffla", "text": "The '''blorp''' of [[Paris|the capital]] & [[France]]."}
-        with started(servers.mediawiki, [*MADE_UP, page, *real]) as (url, _):
+        code = {"title": "Code", "text": "== Snarkle ==\nThe ''snarkle'' tests if a == b and f''(x)."}
+        with started(servers.mediawiki, [*MADE_UP, *PUNCTUATED, page, code, *real]) as (url, _):
             yield lambda **table: source(type="mediawiki", url=url, **table)
 
     def test_results_give_groups(self, wiki):
@@ -134,6 +171,20 @@ class TestMediaWiki:
         assert document.title == "Wieża Eiffla"
         assert document.snippet.startswith("The blorp of the capital & France.")
         assert document.url.endswith("Wie%C5%BCa_Eiffla")
+
+    def test_what_only_looks_like_wikitext_stays(self, wiki):
+        (document,) = wiki().search("snarkle").documents
+        assert document.snippet == "Snarkle The snarkle tests if a == b and f''(x)."
+
+    @pytest.mark.parametrize(("query", "expected"), WORDS_ALONE)
+    def test_punctuation_and_operators_are_text(self, wiki, query, expected):
+        search = wiki().search(query)
+        assert (titles(search), search.problems) == (expected, [])
+
+    def test_a_warning_of_the_search_makes_it_partial(self, wiki):
+        search = wiki(parameters={"srlimit": 9_999}).search("zorblat")
+        assert len(search.documents) == len(MADE_UP)
+        assert "srlimit" in search.problems[0]
 
     def test_extracts_come_in_pages_and_in_rank_order(self, wiki):
         plain, extracts = (wiki(extracts=choice).search("zorblat").documents for choice in (False, True))
@@ -158,6 +209,12 @@ def test_searx_pages_then_finds_nothing_then_fails(records):
         assert search.documents == [Document(*record.values()) for record in records[: len(MADE_UP)]]
         assert groups(search) == TRUE_GROUPS
         assert web.search("qwzxqwzx").documents == []
+
+        (folder / "spare.db").unlink()
+        search = web.search("qwzxqwzx")
+        assert search.documents == []
+        assert "spare did not answer" in search.problems[0]
+
         (folder / "pages.db").unlink()
         with pytest.raises(SourceError, match="pages did not answer"):
             web.search("zorblat")

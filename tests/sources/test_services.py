@@ -3,6 +3,8 @@
 import gzip
 import json
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -32,8 +34,43 @@ def test_wikimedia_sites_share_one_allowance_which_a_contact_raises(stand_in):
         paces = [sources[name].pace() for name in ("wikipedia-en", "wikipedia-pl")] * 200
         return sum(pace.book(0, 60) < 60 for pace in paces)
 
-    assert 5 < turns() <= 10
+    assert 5 < turns() + turns(contact="the operator") <= 10
     assert 150 < turns(contact="ann@example.org") <= 200
+
+
+def test_wikimedia_is_sent_at_most_three_requests_at_once(stand_in, monkeypatch):
+    open_now, peaks = [], []
+
+    def answer(request):
+        open_now.append(request)
+        peaks.append(len(open_now))
+        time.sleep(0.1)
+        open_now.pop()
+        return {"query": {"search": [], **SITE}}
+
+    monkeypatch.setattr("carrotpy.sources.mediawiki.WIKIMEDIA", re.compile("127.0.0.1"))
+    wiki = source({"contact": "https://example.org/ann"}, type="mediawiki", url=stand_in(answer).url)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(wiki.search, "abcdefgh"))
+    assert len(peaks) == 8
+    assert max(peaks) <= 3
+
+
+def test_cirrus_snippets_are_kept_as_they_are_and_a_timeout_is_told(stand_in):
+    text = "if a == b: print(''x'', m[[1]], {{ name }})"
+    query = {"search": [{"title": "Code", "snippet": text}], "extensions": [{"name": "CirrusSearch"}], **SITE}
+    warnings = {"main": {"warnings": "Unrecognized parameter."}, "search": {"warnings": "It timed out."}}
+    server = stand_in({"query": query, "warnings": warnings})
+    search = source(type="mediawiki", url=server.url).search("print")
+    assert search.documents[0].snippet == text
+    assert search.problems == ["Some results of test are missing: It timed out."]
+    assert server.requests[0].values["cirrusFragmentSize"] == "300"
+
+
+@pytest.mark.parametrize("body", [{"error": {"info": "Blocked"}}, b"Blocked", b"<html><p>Blocked"])
+def test_a_wiki_that_refuses_is_given_its_own_reason(stand_in, body):
+    with pytest.raises(SourceError, match=r"403 Forbidden \(Blocked\)\.$"):
+        source(type="mediawiki", url=stand_in(Answer(body, 403)).url).search("owls")
 
 
 @pytest.mark.parametrize(
@@ -69,23 +106,39 @@ RECORDS = b"""<?xml version="1.0" ?>
 <!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">
 <PubmedArticleSet>
 <PubmedArticle><MedlineCitation><PMID>1</PMID><Article>
+  <Journal><JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate></JournalIssue>
+  <Title>Needles</Title></Journal>
+  <AuthorList><Author><LastName>Sosna</LastName><ForeName>Ala</ForeName><Initials>A</Initials></Author>
+  <Author><CollectiveName>The <i>Pinus</i> Group</CollectiveName></Author></AuthorList>
   <ArticleTitle>CO<sub>2</sub> uptake in <i>Pinus</i></ArticleTitle>
   <Abstract><AbstractText Label="AIM">To <b>measure</b></AbstractText><AbstractText>It rose.</AbstractText>
   <CopyrightInformation>Copyright</CopyrightInformation></Abstract></Article>
   <OtherAbstract><AbstractText>Autre</AbstractText></OtherAbstract></MedlineCitation></PubmedArticle>
-<PubmedBookArticle><BookDocument><PMID>2</PMID><Book><BookTitle>Trees</BookTitle></Book></BookDocument>
+<PubmedBookArticle><BookDocument><PMID>2</PMID><Book><BookTitle>Trees</BookTitle>
+  <PubDate><Year>2004</Year><Month>05</Month></PubDate></Book></BookDocument>
 </PubmedBookArticle></PubmedArticleSet>"""
 
 
 def test_pubmed_reads_articles_and_books_in_the_order_found(stand_in):
     server, medline = pubmed(stand_in, ids("2", "1", "3"), RECORDS)
     search = medline.search("pines")
-    assert search.documents == [
-        Document("Trees", "", "https://pubmed.ncbi.nlm.nih.gov/2/"),
-        Document("CO2 uptake in Pinus", "To measure\nIt rose.", "https://pubmed.ncbi.nlm.nih.gov/1/"),
+    assert [document.texts for document in search.documents] == [
+        ("Trees", "", "https://pubmed.ncbi.nlm.nih.gov/2/"),
+        ("CO2 uptake in Pinus", "To measure\nIt rose.", "https://pubmed.ncbi.nlm.nih.gov/1/"),
+    ]
+    assert [document.fields for document in search.documents] == [
+        {"year": 2004, "journal": "Trees", "authors": []},
+        {"year": 1998, "journal": "Needles", "authors": ["Sosna A", "The Pinus Group"]},
     ]
     assert "did not send 1 of the records" in search.problems[0]
     assert server.requests[0].values.items() >= {"sort": "relevance", "email": "ann@example.org"}.items()
+
+
+def test_pubmed_is_asked_again_after_an_outage(stand_in):
+    answers = [Answer(b"<html>", 500), ids("1"), Answer(b"<html>", 500), RECORDS]
+    medline = source(type="pubmed", url=stand_in(lambda _: answers.pop(0)).url, requests_per_minute=1e6)
+    search = medline.search("pines")
+    assert (len(search.documents), search.problems) == (1, [])
 
 
 def test_pubmed_fetches_nothing_when_it_finds_nothing(stand_in):
@@ -117,6 +170,9 @@ def test_pubmed_recorded_replies(stand_in, data):
     assert all(document.title for document in search.documents)
     assert sum(bool(document.snippet) for document in search.documents) == records.count(b"<Abstract>")
     assert not search.problems
+    fields = [document.fields for document in search.documents]
+    assert all(1940 < own["year"] < 2030 and own["journal"] for own in fields)
+    assert sum(len(own["authors"]) for own in fields) == records.count(b"</Author>")
 
 
 def test_searxng_is_sent_no_commands(stand_in):
@@ -125,6 +181,13 @@ def test_searxng_is_sent_no_commands(stand_in):
     assert web.search("!!g :fr <3 hello! a:b").documents == []
     assert (server.requests[0].address, server.requests[0].values["q"]) == ("/search", "g fr 3 hello! a:b")
     assert server.requests[0].values["language"] == "pl"
+
+
+def test_a_suspended_engine_does_not_turn_no_matches_into_a_failure(stand_in):
+    found = {"results": [], "unresponsive_engines": [["bing", "Suspended: CAPTCHA"]]}
+    server = stand_in(lambda request: found if request.address == "/search" else Answer(status=404))
+    search = source(type="searxng", url=server.url).search("qwzx")
+    assert (search.documents, len(search.problems)) == ([], 1)
 
 
 def test_searxng_without_json_says_how_to_enable_it(stand_in):
