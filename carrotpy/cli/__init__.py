@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from carrotpy.cli.terminal import printable
 from carrotpy.errors import CarrotpyError
 
 COMMANDS = ["serve", "cluster", "search", "index", "queries", "evaluate", "sweep", "tables"]
@@ -28,7 +29,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when `head` closes the pipe
         except (CarrotpyError, OSError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -1,26 +1,20 @@
-"""`carrotpy cluster FILE`: group the records of a file."""
+"""`carrotpy cluster FILE...`: group the records of some files, or the files of a folder."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from carrotpy.cli.groups import Format, group_output_options, show
+from carrotpy.cli.groups import Format, group_output_options, memberships_option, show
 from carrotpy.cli.options import config_option, model_options, parameter_options
 from carrotpy.cli.output import check_outputs, write
-from carrotpy.cli.terminal import counted, printable, say
+from carrotpy.cli.reading import files_argument, read_search
 from carrotpy.config import Config
-from carrotpy.errors import InputError
 from carrotpy.files.options import ReadOptions
 from carrotpy.parameters import Parameters
 
-if TYPE_CHECKING:
-    from carrotpy.documents import Search
-    from carrotpy.files.reading import Reading
-
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@files_argument
 @click.option(
     "--query",
     "-q",
@@ -28,52 +22,41 @@ if TYPE_CHECKING:
     "the one to group.  [default: the file's own]",
 )
 @group_output_options
+@memberships_option
 @model_options(ReadOptions, "options")
 @parameter_options
 @config_option
 def command(
-    file: Path,
+    files: tuple[Path, ...],
     query: str | None,
     format: Format,
     output: Path | None,
+    memberships: bool,
     options: ReadOptions,
     parameters: Parameters,
     config: Config,
 ) -> None:
-    """Group the records of a file.
+    """Group the records of some files, or the files of a folder.
 
-    FILE is JSON, JSON Lines, CSV, TSV, XLSX, ODS, Carrot2 XML, RIS, a saved reply of SerpApi, Serper or
-    DataForSEO, or one text a line. It may be gzipped, and - is standard input.
+    FILE is a table (CSV, TSV, XLSX, XLS, ODS), a bibliography (RIS, MEDLINE, Web of Science, BibTeX), JSON,
+    JSON Lines, Carrot2 XML, a saved reply of a search service, or one text a line. A PDF, DOCX, ODT, HTML,
+    Markdown or reStructuredText file is one document. FILE may also be gzipped, a zip archive or a folder,
+    and - is standard input.
     """
-    from carrotpy.files.reading import read_path
+    from carrotpy.fields.records import Records
     from carrotpy.files.writers import fixture
 
-    check_outputs([file], output)
-    reading = read_path(file, options, config.limits)
-    search = reading.search(query)
-    say(_understood(reading, search))
-
-    if search.problems and not search.documents:
-        raise InputError(f"The file holds a search that failed: {printable(' '.join(search.problems))}")
+    check_outputs(files, output)
+    search, reading = read_search(files, query, options, config.limits)
+    check_outputs(
+        [folder / part.name for folder in files if folder.is_dir() for part in reading.parts], output
+    )
     if format == "fixture":
         write(fixture(search), output)
         return
 
     from carrotpy.pipeline import Pipeline
 
-    clustering = Pipeline(search.documents, search.query, limits=config.limits).cluster(parameters)
-    show(search, clustering, format, output)
-
-
-def _understood(reading: "Reading", search: "Search") -> str:
-    """The guesses, as the flags that would change them."""
-    flags = [f"--{part}-field {path!r}" for part, path in reading.fields._asdict().items()]
-    if reading.query_field:
-        flags.append(f"--query-field {reading.query_field!r}")
-    if reading.encoding not in ("", "ascii", "utf-8", "utf-8-sig"):
-        flags.append(f"--encoding {reading.encoding}")
-    if reading.sheet:
-        flags.append(f"--sheet {reading.sheet!r}")
-    if reading.html:
-        flags.append("--html")
-    return f"Read {counted(len(search.documents), 'record')} as {reading.format}: {' '.join(flags)}"
+    records = Records(list(search.documents), reading.fields)
+    result = Pipeline(records, search.query, limits=config.limits).cluster(parameters)
+    show(search, result, format, output, reading.dialect, memberships)

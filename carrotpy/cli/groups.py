@@ -12,37 +12,54 @@ from carrotpy.clusters import Cluster
 from carrotpy.documents import Search
 
 if TYPE_CHECKING:
+    from carrotpy.files.contents import Dialect
     from carrotpy.result import Result
 
-Format = Literal["text", "json", "csv", "xlsx", "fixture"]
+Format = Literal["text", "json", "csv", "xlsx", "carrot", "fixture"]
 
-group_output_options = output_options(Format, "A fixture is the search itself, to open again.")
+group_output_options = output_options(
+    Format, "carrot saves the groups, to edit or apply later. A fixture is the search itself, to open again."
+)
+memberships_option = click.option(
+    "--memberships", is_flag=True, help="In CSV and XLSX, repeat a document's row for each of its groups."
+)
 
 
-def show(search: Search, clustering: "Result", format: Format, output: Path | None) -> None:
+def show(
+    search: Search,
+    result: "Result",
+    format: Format,
+    output: Path | None,
+    dialect: "Dialect | None" = None,
+    memberships: bool = False,
+) -> None:
     """Write the groups to a file or standard output, and any problems of the search to standard error."""
     from carrotpy.files import writers
+    from carrotpy.files.spreadsheets import COMMAS
 
     for problem in search.problems:
         say(f"Warning: {problem}")
-    if format == "fixture":
-        write(writers.fixture(search), output)
-    elif format != "text":
-        write(writers.export(search, clustering, format), output)
-    elif output:
-        write(click.unstyle("".join(f"{line}\n" for line in _tree(search, clustering))).encode(), output)
-    else:
-        echo("\n".join(_tree(search, clustering)))
+    match format:
+        case "text" if output is None:
+            echo("\n".join(_tree(search, result)))
+        case "text":
+            write(click.unstyle("".join(f"{line}\n" for line in _tree(search, result))).encode(), output)
+        case "fixture":
+            write(writers.fixture(search), output)
+        case "carrot":
+            write(result.to_bytes(), output)
+        case _:
+            write(writers.export(search, result, format, dialect or COMMAS, memberships=memberships), output)
 
 
-def _tree(search: Search, clustering: "Result") -> Iterator[str]:
-    counts = f"{counted(len(search.documents), 'document')}, {counted(len(clustering.clusters), 'group')}"
+def _tree(search: Search, result: "Result") -> Iterator[str]:
+    counts = f"{counted(len(search.documents), 'document')}, {counted(len(result.clusters), 'group')}"
     if search.model_written:
         counts += ", model-written"
     query = printable(search.query)
     yield f"{click.style(query, bold=True)}: {counts}" if query else counts
-    other = [Cluster(["Other"], clustering.other, 0)] if clustering.other else []
-    yield from _branches([*clustering.clusters, *other], "")
+    other = [Cluster(["Other"], result.other, 0)] if result.other else []
+    yield from _branches([*result.clusters, *other], "")
 
 
 def _branches(groups: Sequence[Cluster], indent: str) -> Iterator[str]:

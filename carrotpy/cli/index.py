@@ -43,8 +43,8 @@ def command(
 ) -> None:
     """Build or update a local index.
 
-    Each PATH is a file or a folder. A text, Markdown or HTML file is one document, and a file that
-    `carrotpy cluster` reads gives one for each record. Run it again to index only what has changed.
+    Each PATH is a file or a folder. A text, Markdown, reStructuredText, HTML, PDF, DOCX or ODT file is one
+    document, and a file of records gives one for each. Run it again to index only what has changed.
     """
     from carrotpy.sources.index.update import update_index
 
@@ -61,6 +61,6 @@ def command(
         )
     for problem in report.skipped:
         say(f"Skipped {problem}")
-    skipped = f"; {counted(len(report.skipped), 'file')} skipped" if report.skipped else ""
+    skipped = f"; {counted(report.skipped_files, 'file')} skipped" if report.skipped_files else ""
     changes = f"{report.added:,} added, {report.removed:,} removed{skipped}"
     echo(printable(f"{into}: {counted(report.total, 'document')} ({changes})."))

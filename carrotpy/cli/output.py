@@ -1,5 +1,6 @@
 """Where a command's result goes, and in which format."""
 
+import codecs
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -9,7 +10,9 @@ from typing import Any, get_args
 import click
 
 from carrotpy.cli.options import Callback
+from carrotpy.cli.terminal import disarmed, echo
 from carrotpy.errors import InputError
+from carrotpy.paths import write_whole
 
 OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -43,8 +46,8 @@ def output_options(formats: Any, remark: str) -> Callable[[Callback], Callback]:
         def with_output(format: str | None, output: Path | None, **values: Any) -> Any:
             output = None if str(output) == "-" else output
             format = format or format_of(output)
-            if format == "xlsx" and output is None and sys.stdout.isatty():
-                raise InputError("A workbook cannot be shown in a terminal. Add --output groups.xlsx.")
+            if format in ("xlsx", "carrot") and output is None and sys.stdout.isatty():
+                raise InputError(f"This format cannot be shown in a terminal. Add --output groups.{format}.")
             return callback(format=format, output=output, **values)
 
         return with_output
@@ -67,6 +70,9 @@ def check_outputs(inputs: Iterable[Path | None], *outputs: Path | None) -> None:
 
 def write(data: bytes, output: Path | None) -> None:
     if output:
-        output.write_bytes(data)
+        write_whole(output, data)
+    elif sys.stdout.isatty():
+        text = data.decode("utf-16" if data.startswith(codecs.BOM_UTF16) else "utf-8-sig", "replace")
+        echo("\n".join(map(disarmed, text.splitlines())))
     else:
         click.echo(data, nl=False)

@@ -41,6 +41,6 @@ def print_records(
     if format == "json":
         write(json.dumps({**beside, name: records}, ensure_ascii=False).encode() + b"\n", None)
     else:
-        from carrotpy.files.writers import csv_bytes
+        from carrotpy.files.spreadsheets import csv_bytes
 
         write(csv_bytes(list(records[0]), (list(record.values()) for record in records)), None)

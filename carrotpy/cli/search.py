@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from carrotpy.cli.groups import Format, group_output_options, show
+from carrotpy.cli.groups import Format, group_output_options, memberships_option, show
 from carrotpy.cli.options import config_option, parameter_options
 from carrotpy.cli.sources import open_chosen, source_options
 from carrotpy.cli.terminal import printable, say
@@ -23,6 +23,7 @@ from carrotpy.parameters import Parameters
     help="How many results to ask for.  [default: 200, or the source's setting]",
 )
 @group_output_options
+@memberships_option
 @parameter_options
 @config_option
 def command(
@@ -32,6 +33,7 @@ def command(
     results: int | None,
     format: Format,
     output: Path | None,
+    memberships: bool,
     parameters: Parameters,
     config: Config,
 ) -> None:
@@ -53,4 +55,4 @@ def command(
     from carrotpy.pipeline import Pipeline
 
     clustering = Pipeline(search.documents, search.query, limits=config.limits).cluster(parameters)
-    show(search, clustering, format, output)
+    show(search, clustering, format, output, memberships=memberships)

@@ -17,6 +17,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text).strip()
 
 
+def disarmed(line: str) -> str:
+    """A line of an export, with its tabs and its indentation."""
+    return "\t".join(_UNPRINTABLE.sub(" ", cell) for cell in line.split("\t"))
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -12,8 +12,9 @@ from carrotpy.clusters import Cluster
 from carrotpy.documents import Search
 from carrotpy.errors import InputError, validated
 from carrotpy.evaluation.sets import identifier
+from carrotpy.files.decoding import load_text
 from carrotpy.files.jsons import json_values
-from carrotpy.files.unpacking import errors_about, load_text
+from carrotpy.files.unpacking import errors_about
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
 Answer = Sequence[Cluster]
@@ -42,7 +43,7 @@ def write_answers(path: Path, searches: Sequence[Search], answers: Sequence[Answ
 def read_answers(path: Path, searches: Sequence[Search], limits: Limits = DEFAULT_LIMITS) -> list[Answer]:
     """The groups that any program made of each search. Answers to other searches are passed over."""
     names = _identifiers(searches)
-    text = load_text(path, "jsonl", limits)
+    text = load_text(path, limits)
     with errors_about(str(path)):
         lines: dict[str, _Line] = {}
         for number, value in enumerate(json_values(text, limits), 1):

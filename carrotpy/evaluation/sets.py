@@ -7,9 +7,10 @@ from pathlib import Path
 
 from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
+from carrotpy.files.decoding import load_text
 from carrotpy.files.markup import plain_text
 from carrotpy.files.reading import read_path
-from carrotpy.files.unpacking import errors_about, load_text
+from carrotpy.files.unpacking import errors_about
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
 AMBIENT_FILES = {"topics.txt": 2, "subTopics.txt": 2, "results.txt": 4, "STRel.txt": 2}
@@ -79,7 +80,7 @@ def _ambient(folder: Path, limits: Limits) -> list[Search]:
 
 def _rows(file: Path, columns: int, limits: Limits) -> Iterator[list[str]]:
     """Tabs part the cells, and quotation marks are text. Cells left off the end are empty."""
-    text = load_text(file, "tsv", limits)
+    text = load_text(file, limits)
     with errors_about(str(file)):
         for number, line in enumerate(text.split("\n"), 1):
             cells = [cell.strip() for cell in line.split("\t", columns - 1)]

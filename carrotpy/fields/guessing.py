@@ -12,6 +12,9 @@ Item = TypeVar("Item")
 
 ADDRESS = re.compile(r"(?:[a-z][a-z+]*://|www\.)\S+\s*$", re.IGNORECASE | re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_CITATION = re.compile(
+    r"\b10\.\d{4,}/|\d{4}[^;]{0,9}; ?\d|\d ?\(\d{1,3}\)[:,]|\bpp\. ?\d|, \d{4}, .*, [VP]\d"
+)
 _SAMPLE = 200
 _WHOLE, _LAST_STEP, _PART, _NONE = range(4)
 
@@ -33,6 +36,10 @@ class Column(NamedTuple):
     addresses: float
     words: float
     distinct: float
+    citations: float
+    lists: float
+    """Values that are a few short items, as tags, features and authors are."""
+    proper_names: float
 
 
 def sample_of(items: Sequence[Item]) -> Sequence[Item]:
@@ -52,26 +59,32 @@ def given_fields(
 
 def guess_fields(records: Sequence[Record], paths: Sequence[str], given: dict[str, str]) -> Fields:
     """Guess the parts that are not given."""
-    title, snippet, url = map(given.get, Fields._fields)
+    columns = _described(records, [path for path in paths if path not in given.values()])
+    exact = {column.path: column.path for column in columns if column.path in Fields._fields}
+    title, snippet, url = map((exact | given).get, Fields._fields)
     free = [path for path in paths if path not in (title, snippet, url)]
-    sample = [abridged(record) for record in sample_of(records)]
-    columns = [column for path in free if (column := _describe(path, sample))]
+    columns = [column for column in columns if column.path in free]
     if url is None:
         url = _address(columns)
-    texts = [column for column in columns if column.path != url and column.addresses < 0.5]
-    texts = _about_the_subject(texts, paths)
+    texts = _about_the_subject(
+        [column for column in columns if column.path != url and _is_text(column)], paths
+    )
+    if any(map(_is_prose, texts)):  # beside which `Comments` that hold yes or no are no text
+        texts = [c for c in texts if c.words > 1.2 or c.distinct > 0.5 or c.name in names.TITLE]
     if title is None:
         title = _named([column for column in texts if _rank(column, names.SNIPPET) >= _PART], names.TITLE)
     if snippet is None:
         snippet = _named([column for column in texts if column.path != title], names.SNIPPET)
 
-    texts = [column for column in texts if column.path not in (title, snippet) and column.words]
-    prose = [column for column in texts if not _is_metadata(column) and column.distinct > 0.5]
+    texts = [column for column in texts if column.path not in (title, snippet)]
+    if title is None and not snippet and not any(_is_prose(c) and c.words > 8 for c in texts):
+        title = next((c.path for name in names.KEYWORD + names.QUERY for c in texts if c.name == name), None)
+    phrases = [column for column in texts if column.path != title and _is_phrase(column)]
     if snippet is None:
-        snippet = _wordiest([c for c in prose if c.words >= 4] if title else prose or texts)
+        snippet = _wordiest(list(filter(_is_prose, phrases)) if title else phrases or texts)
     if title is None:
-        rest = [c for c in prose if c.path != snippet and c.words >= 2 and c.filled > 0.5]
-        title = _named(rest, names.SUMMARY) or _wordiest(rest)
+        rest = [c for c in phrases if c.path != snippet and c.words >= 2 and c.filled > 0.5]
+        title = _named(rest, names.SUMMARY) or _wordiest([c for c in rest if c.proper_names < 0.8])
 
     seen = {column.path for column in columns}
     unseen = [path for path in free if path not in seen]
@@ -83,6 +96,26 @@ def guess_fields(records: Sequence[Record], paths: Sequence[str], given: dict[st
     if paths and not (fields.title or fields.snippet):
         raise InputError(f"No field holds text. Name the title or snippet field, out of: {listing(paths)}.")
     return fields
+
+
+def unused_text(records: Sequence[Record], paths: Sequence[str], fields: Fields) -> list[str]:
+    """The paths that hold prose, yet were not chosen."""
+    columns = _described(records, [path for path in paths if path not in fields])
+    return [column.path for column in columns if _is_text(column) and _is_prose(column) and column.words >= 6]
+
+
+def _is_text(column: Column) -> bool:
+    """Whatever its name, a count, an address or a citation is not."""
+    return column.words >= 0.5 and column.addresses < 0.5 and (column.citations < 0.7 or column.words > 40)
+
+
+def _is_phrase(column: Column) -> bool:
+    """Whether a column can be taken for text on its content alone."""
+    return not _is_metadata(column) and column.distinct > 0.5 and column.lists < 0.6
+
+
+def _is_prose(column: Column) -> bool:
+    return _is_phrase(column) and column.words >= 4
 
 
 def _about_the_subject(columns: Sequence[Column], paths: Sequence[str]) -> list[Column]:
@@ -102,7 +135,7 @@ def _about_the_subject(columns: Sequence[Column], paths: Sequence[str]) -> list[
         return not may_be_text and not words.isdisjoint(names.CONTACT)
 
     kept = [column for column in columns if not is_aside(column)]
-    return kept if any(column.words and not _is_metadata(column) for column in kept) else list(columns)
+    return kept if any(not _is_metadata(column) for column in kept) else list(columns)
 
 
 def _or_unseen(path: str | None, unseen: Sequence[str], known: Sequence[str]) -> str:
@@ -128,6 +161,11 @@ def listing(items: Sequence[str], most: int = 40) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def _described(records: Sequence[Record], paths: Sequence[str]) -> list[Column]:
+    sample = [abridged(record) for record in sample_of(records)]
+    return [column for path in paths if (column := _describe(path, sample))]
+
+
 def _describe(path: str, sample: Sequence[Record]) -> Column | None:
     values = [text for record in sample if (text := text_at(record, path)[:500].strip())]
     if not values:
@@ -139,14 +177,22 @@ def _describe(path: str, sample: Sequence[Record]) -> Column | None:
         addresses=sum(1 for value in values if ADDRESS.match(value)) / len(values),
         words=sum(len(_WORD.findall(value)) for value in values) / len(values),
         distinct=len(set(values)) / len(values),
+        citations=sum(1 for value in values[:30] if _CITATION.search(value)) / len(values[:30]),
+        lists=sum(map(_is_list, values[:30])) / len(values[:30]),
+        proper_names=sum(value.istitle() and value.count(" ") < 3 for value in values) / len(values),
     )
+
+
+def _is_list(value: str) -> bool:
+    items = re.split(r"[,;|\n]", value)
+    return len(items) > 2 and len(value.split()) <= 3 * len(items)
 
 
 def _rank(column: Column, known: Sequence[str]) -> int:
     """How well a column's name matches: as a whole, in the last step of its path, or in one word."""
     if column.name in known:
         return _WHOLE
-    if _is_metadata(column) or not column.words:  # author.name, title_length
+    if _is_metadata(column):  # author.name, title_length
         return _NONE
     if names.folded(column.path.rpartition(".")[2]) in known:
         return _LAST_STEP
@@ -154,9 +200,9 @@ def _rank(column: Column, known: Sequence[str]) -> int:
 
 
 def _named(columns: Sequence[Column], known: Sequence[str]) -> str | None:
-    def order(column: Column) -> tuple[bool, int, int]:
+    def order(column: Column) -> tuple[bool, int, int, bool]:
         places = [known.index(word) for word in column.name.split() if word in known]
-        return column.filled < 0.1, _rank(column, known), min(places, default=0)
+        return column.filled < 0.1, _rank(column, known), min(places, default=0), column.distinct <= 0.5
 
     matches = [column for column in columns if _rank(column, known) < _NONE]
     return min(matches, key=order).path if matches else None

@@ -7,11 +7,11 @@ TITLE = (
     "title", "tytul", "headline", "naglowek", "subject", "temat", "heading", "name", "nazwa", "question",
     "pytanie", "product", "produkt",
 )  # fmt: skip
-DESCRIPTION = ("snippet", "abstract", "abstrakt", "streszczenie", "description", "opis")
+DESCRIPTION = ("snippet", "abstract", "abstract note", "abstrakt", "streszczenie", "description", "opis")
 SUMMARY = ("summary", "podsumowanie")
 REMARK = (
     "message", "wiadomosc", "review", "opinia", "recenzja", "comment", "comments", "komentarz", "feedback",
-    "answer", "odpowiedz",
+    "answer", "odpowiedz", "response", "zgloszenie", "komentarze", "opinie", "uwaga",
 )  # fmt: skip
 SNIPPET = (
     *DESCRIPTION, "text", "tekst", "tresc", "content", "contents", "body", *SUMMARY, "excerpt", "extract",
@@ -28,16 +28,24 @@ NOT_TEXT = (
     "id", "lp", "nr", "no", "date", "data", "time", "year", "rok", "author", "authors", "autor", "autorzy",
     "user", "username", "email", "type", "typ", "category", "kategoria", "label", "topics", "language",
     "lang", "jezyk", "source", "zrodlo", "journal", "file", "image", "status", "count", "length", "groups",
+    "publication", "publisher", "series", "conference", "citation", "references", "affiliation",
+    "affiliations", "addresses", "funding", "copyright", "license", "editors", "doi", "features", "tags",
+    "parent", "subgroups",
 )  # fmt: skip
 CONTACT = (
     "imie", "nazwisko", "surname", "address", "adres", "street", "ulica", "city", "miasto", "miejscowosc",
-    "phone", "telefon", "assignee", "reporter",
+    "phone", "telefon", "assignee", "reporter", "klient", "customer", "agent", "owner",
 )  # fmt: skip
 PERSON = (
     "first", "last", "full", "given", "family", "your", "customer", "client", "contact", "respondent",
     "reviewer", "sender", "student", "employee", "klienta", "uzytkownika",
 )  # fmt: skip
 """Beside `name`, these say that it is a person's."""
+CODE = (
+    "phone", "telephone", "tel", "telefon", "telefonu", "mobile", "fax", "zip", "postcode", "postal", "code",
+    "kod", "pesel", "nip", "regon", "iban", "isbn", "issn", "eissn", "ean", "sku", "version", "wersja",
+)  # fmt: skip
+"""Digits under these names are not numbers."""
 FORM = ("email", "mail", "timestamp")
 TOTAL = ("total", "totals", "grand total", "sum", "razem", "suma", "ogolem", "lacznie")
 KNOWN = frozenset(TITLE + SNIPPET + URL + QUERY + KEYWORD + RANK + NOT_TEXT)

@@ -1,24 +1,30 @@
 """Carrot2's XML: a <searchresult> with a <query> and <document>s."""
 
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.parsers.expat import ErrorString
 
 from carrotpy.errors import InputError
 from carrotpy.fields.paths import Record
-from carrotpy.files.layouts import Page
+from carrotpy.files.contents import Page
 from carrotpy.files.markup import has_markup
 from carrotpy.files.unpacking import check_values
-from carrotpy.files.xmls import walk_xml
 from carrotpy.limits import Limits
 
 
 def xml_page(text: str, limits: Limits) -> Page:
     check_values(2 * (text.count("<") - text.count("</")) + text.count("="), limits)
-    xml = text.lstrip()
-    builder = TreeBuilder()
-    walk_xml(xml, builder, first_line=text.count("\n", 0, len(text) - len(xml)) + 1)
-    root = builder.close()
+    if "<!ENTITY" in text or "<!ATTLIST" in text:  # both let a small file grow without bound
+        raise InputError("The XML declares entities or defaults, which are not accepted. Remove its DOCTYPE.")
+    try:
+        root = fromstring(text.lstrip())
+    except ParseError as error:
+        line = error.position[0] + text.count("\n", 0, text.find("<"))
+        raise InputError(
+            f"Invalid XML at line {line}, column {error.position[1] + 1}: {ErrorString(error.code)}. "
+            "In text, write & as &amp; and < as &lt;."
+        ) from None
     for element in root.iter():
-        element.tag = element.tag.lower()
+        element.tag = element.tag.rpartition("}")[2].lower()
     documents = root.findall("document")
     if not documents and root.tag != "searchresult":
         raise InputError(
@@ -28,7 +34,7 @@ def xml_page(text: str, limits: Limits) -> Page:
     records = [_record(document) for document in documents]
     # Its snippets are usually an engine's HTML, so one entity is evidence enough.
     html = any(has_markup(record.get(part, "")) for record in records for part in ("title", "snippet"))
-    return Page(records, "".join(map(_text, root.findall("query")[:1])), html=html)
+    return Page(records, "".join(map(_text, root.findall("query")[:1])), html=html or None)
 
 
 def _record(document: Element) -> Record:

@@ -8,52 +8,78 @@ from contextlib import suppress
 from itertools import islice
 
 from carrotpy.errors import InputError
+from carrotpy.files.contents import Contents
 from carrotpy.files.options import ReadOptions
-from carrotpy.files.rows import HEAD, Row, known_names
+from carrotpy.files.rows import HEAD, Row, is_value, known_names, table_in
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 
-_SEPARATORS = "\t;,|"
-_NO_SEPARATOR = "\x1f"
-_DECLARED = re.compile(r'"?sep=(.)"?.*\n')  # Excel's hint
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
+_DECLARED = re.compile(r'"?sep=([,;\t|])"?.*(?=\n)')  # Excel's hint
 _LINE = re.compile(r"[^\n]+\n?|\n")
-_SAMPLE = 200_000
 
 csv.field_size_limit(2**31 - 1)  # limits.document_characters applies instead
 
 
-def delimited_rows(text: str, options: ReadOptions, limits: Limits) -> Iterator[tuple[int, Row]]:
-    """Each row, with the number of the line that it starts on."""
-    declared = _DECLARED.match(text)
-    if declared and declared[1] in _SEPARATORS:
-        separator, text = declared[1], text[declared.end() - 1 :]
-    else:
-        separator = _separator(text, options)
-    check_values(text.count(separator) + text.count("\n"), limits)
+def delimited_table(text: str, separator: str, options: ReadOptions, limits: Limits) -> Contents:
+    if declared := _DECLARED.match(text):
+        text = text[declared.end() :]
+    check_values(text.count(separator or "\n") + text.count("\n"), limits)
     # Excel quotes between tabs as it does between commas, but most programs write quotation marks as text.
-    quoted = separator not in ("\t", _NO_SEPARATOR) or _is_quoted_properly(text, separator)
-    return _rows(text, separator, quoted)
+    quoted = separator not in ("\t", "") or _is_quoted_properly(text, separator)
+    table = table_in(_rows(text, separator, quoted), options, limits)
+    table.separator = separator
+    return table
 
 
-def is_table(text: str, options: ReadOptions) -> bool:
-    """Whether plain text is a table. The less familiar its header, the more regular it must be."""
-    _, (known, regular) = _best_separator(text, options)
-    return bool(_DECLARED.match(text)) or (known >= 2 and regular > 0.5) or (known == 1 and regular == 1)
+def separator_of(text: str, options: ReadOptions, least: tuple[int, float] = (0, 0.5)) -> str:
+    """Empty unless the text is clearly split into columns: with more evidence than the least."""
+    if options.separator:
+        return _SEPARATORS[options.separator]
+    if declared := _DECLARED.match(text):
+        return declared[1]
+    heads = {mark: _head(text, mark) for mark in "\t;,|"}
+    evidence = {mark: _evidence(rows, options) for mark, rows in heads.items()}
+    best = max(evidence, key=evidence.__getitem__)
+    return best if evidence[best] > least else ""
 
 
-def _rows(text: str, separator: str, quoted: bool = True, strict: bool = True) -> Iterator[tuple[int, Row]]:
+def _head(text: str, separator: str) -> list[Row]:
+    """The first rows, with the spaces around their cells."""
+    reader = csv.reader((line[0] for line in _LINE.finditer(text, 0, 200_000)), delimiter=separator)
+    return list(islice(filter(any, reader), HEAD))
+
+
+def _evidence(rows: list[Row], options: ReadOptions) -> tuple[int, float]:
+    """How many column names a separator uncovers, and the share of the rows that it cuts alike."""
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return 0, 0
+    known = max(known_names(row, options) for row in split[:10])
+    width, count = Counter(map(len, split)).most_common(1)[0]
+    if known > 1:
+        return known, count / len(rows)
+    # Sentences have commas too, with a space after them, and their header has none.
+    is_punctuation = all(row[1].startswith(" ") for row in split[: len(split) // 2 + 1]) and not any(
+        all(is_value(row[index].strip()) for row in split[1:] if len(row) == width) for index in range(width)
+    )
+    has_lone_name = len(rows[0]) == 1 and known_names(rows[0], options)
+    return (0, 0) if is_punctuation or has_lone_name else (0, count / len(rows))
+
+
+def _rows(text: str, separator: str, quoted: bool = True) -> Iterator[tuple[int, Row]]:
+    """Each row, with the number of the line that it starts on."""
     reader = csv.reader(
         (line[0] for line in _LINE.finditer(text)),
-        delimiter=separator,
+        delimiter=separator or "\uffff",
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
-        strict=strict,
+        strict=True,
     )
     start = 1
     try:
         for row in reader:
-            if row:
-                yield start, row
+            yield start, list(map(str.strip, row))
             start = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -63,38 +89,6 @@ def _rows(text: str, separator: str, quoted: bool = True, strict: bool = True) -
 
 
 def _is_quoted_properly(text: str, separator: str) -> bool:
-    if '"' not in text:
-        return False
     with suppress(InputError):
-        return all(_rows(text, separator))
+        return '"' in text and all(_rows(text, separator))
     return False
-
-
-def _head(text: str, separator: str) -> list[Row]:
-    rows = (row for _, row in _rows(text[:_SAMPLE], separator, strict=False) if any(row))
-    return list(islice(rows, HEAD))
-
-
-def _best_separator(text: str, options: ReadOptions) -> tuple[str, tuple[int, float]]:
-    """The separator that uncovers the most column names, and then gives the largest share of one width."""
-
-    def merit(separator: str) -> tuple[int, float]:
-        rows = _head(text, separator)
-        counts = [known_names(row, options) for row in rows[:10] if len(row) > 1]
-        # Below the first split row, one familiar word is more likely the start of a sentence than a header.
-        known = max([*counts[:1], *(count for count in counts if count > 1)], default=0)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        regular = max(widths.values()) / len(rows) if widths else 0
-        return known if known > 1 or regular > 0.5 else 0, regular
-
-    return max(((separator, merit(separator)) for separator in _SEPARATORS), key=lambda pair: pair[1])
-
-
-def _separator(text: str, options: ReadOptions) -> str:
-    best, (known, regular) = _best_separator(text, options)
-    if known > 1:
-        return best
-    # A column of sentences has commas too, but not as many in each, and none in its header.
-    first = _head(text, best)[:1]
-    lone_name = bool(first) and len(first[0]) == 1 and known_names(first[0], options)
-    return best if (known or regular > 0.7) and not lone_name else _NO_SEPARATOR

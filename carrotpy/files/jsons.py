@@ -6,8 +6,10 @@ import re
 from typing import Any
 
 from carrotpy.errors import InputError, LimitError
-from carrotpy.files.unpacking import MAX_DEPTH, check_values
+from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
+
+MAX_DEPTH = 64
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -1,13 +1,13 @@
 """Where the records are in a JSON file: a plain list, our own searches, or a search service's reply."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from carrotpy.errors import InputError
+from carrotpy.errors import InputError, translatable
 from carrotpy.fields.guessing import Fields, listing
 from carrotpy.fields.paths import LONGEST_PATH, Record, as_text, text_at, value_at
+from carrotpy.files.contents import Page
 from carrotpy.limits import Limits
 
 FIXTURE_FORMAT = "carrotpy-search"
@@ -15,21 +15,17 @@ FIXTURE_VERSION = 1
 OWN_FIELDS = Fields("title", "snippet", "url")
 
 _LIST_NAMES = ("results", "documents", "docs", "records", "hits", "items", "data", "rows")
-
-
-@dataclass(slots=True)
-class Page:
-    """The records of one search, before their fields are chosen."""
-
-    records: list[Any]
-    query: str = ""
-    about: Mapping[str, Any] = field(default_factory=dict)
-    fields: Fields | None = None
-    """Where the layout keeps a document's parts; None if they have to be guessed."""
-    exact: bool = False
-    """A fixture, whose text is taken as it stands."""
-    html: bool = False
-    """The text is known to be HTML, however few records show it."""
+_QUERY_NAMES = (
+    "q",
+    "query",
+    "search_query",
+    "text",
+    "k",
+    "_nkw",
+    "term",
+    "p",
+)  # each engine's own, in SerpApi
+_OFFSET_NAMES = ("start", "first", "offset", "b", "pn", "page", "p")
 
 
 def pages_in(values: list[Any], records_field: str | None, limits: Limits) -> list[Page]:
@@ -61,6 +57,8 @@ def _search(item: Any, number: int) -> list[Page]:
         return pages
     if isinstance(item, dict) and "query" in item and item.get("results") is None:
         return [_own({**item, "results": []})]
+    if isinstance(item, dict) and item.get("error"):
+        return [_serp(item, {}, "results")]
     raise InputError(f"Entry {number} is not a search with a query and results, as the others are.")
 
 
@@ -74,11 +72,11 @@ def _known_pages(item: Any) -> list[Page] | None:
     if isinstance(item.get("result"), dict) and "search_parameters" in item["result"]:  # a ValueSERP batch
         item = item["result"]
     if "organic_results" in item or "search_parameters" in item or list(item) == ["error"]:  # SerpApi
-        return [_serp(item, "search_parameters.q", "organic_results")]
+        return [_serp(item, item.get("search_parameters"), "organic_results")]
     if isinstance(item.get("organic"), list) or "searchParameters" in item:  # Serper
-        return [_serp(item, "searchParameters.q", "organic")]
+        return [_serp(item, item.get("searchParameters"), "organic")]
     if "tasks" in item and ("status_code" in item or value_at(item, "tasks.result.keyword")):
-        return [page for task in _records(item["tasks"]) for page in _dataforseo(task)] or [_failed(item)]
+        return [page for task in _records(item["tasks"]) or [item] for page in _dataforseo(task)]
     return None
 
 
@@ -94,7 +92,7 @@ def _fixture(item: Record) -> Page:
     if not isinstance(item.get("results"), list):
         raise InputError("This saved search has no list of results.")
     page = _own(item)
-    page.fields, page.exact = OWN_FIELDS, True
+    page.fields, page.html = OWN_FIELDS, False
     return page
 
 
@@ -105,27 +103,33 @@ def _own(item: Record) -> Page:
     return Page(item["results"], text_at(item, "query"), about)
 
 
-def _serp(reply: Record, query_path: str, list_name: str) -> Page:
-    error = text_at(reply, "error")
-    empty = "any results" in error  # SerpApi reports an empty search as an error
-    about = {"problems": [error]} if error and not empty else {}
-    records = _list(reply.get(list_name))
-    return Page(records, text_at(reply, query_path), about, Fields("title", "snippet", "link"))
+def _serp(reply: Record, asked: Any, list_name: str) -> Page:
+    asked = asked if isinstance(asked, dict) else {}
+    query_name = next((name for name in _QUERY_NAMES if asked.get(name)), "")
+    offsets = (as_text(asked.get(name))[:9] for name in _OFFSET_NAMES if name != query_name)
+    page = Page(
+        _list(reply.get(list_name)), as_text(asked.get(query_name)), {}, Fields("title", "snippet", "link")
+    )
+    page.offset = next((int(offset) for offset in offsets if offset.isdecimal()), 0)
+    error, status = text_at(reply, "error"), text_at(reply, "search_metadata.status")
+    if error and "any results" not in error:  # SerpApi reports an empty search as an error
+        page.about = {"problems": [error]}
+    elif not error and status not in ("", "Success", "Cached"):
+        page.about = {"problems": [translatable(f"The search had not finished: its status is {status!r}.")]}
+    elif list_name not in reply:  # a search for news, places or products
+        lists = (items for name, items in reply.items() if name.endswith(("_results", "news", "places")))
+        page.records = next((items for items in lists if items and _all(dict, items)), [])
+    return page
 
 
 def _dataforseo(task: Record) -> Iterator[Page]:
-    results = _records(task.get("result"))
-    if not results:
-        yield _failed(task)
-    for result in results:
-        organic = [item for item in _records(result.get("items")) if item.get("type") == "organic"]
-        yield Page(organic, text_at(result, "keyword"), fields=Fields("title", "description", "url"))
-
-
-def _failed(task: Record) -> Page:
     fine = task.get("status_code") in (None, 20000, 40102)  # "Ok." and "No Search Results."
-    about = {} if fine else {"problems": [text_at(task, "status_message") or "The search failed."]}
-    return Page([], text_at(task, "data.keyword"), about, Fields("title", "description", "url"))
+    about = (
+        {} if fine else {"problems": [text_at(task, "status_message") or translatable("The search failed.")]}
+    )
+    for result in _records(task.get("result")) or [{"keyword": text_at(task, "data.keyword")}]:
+        organic = [item for item in _records(result.get("items")) if item.get("type") == "organic"]
+        yield Page(organic, text_at(result, "keyword"), about, Fields("title", "description", "url"))
 
 
 def _wrapped(item: Record, limits: Limits) -> Page:

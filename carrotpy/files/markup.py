@@ -1,33 +1,44 @@
-"""HTML fragments as plain text."""
+"""HTML as plain text."""
 
 import re
 from collections.abc import Sequence
 from html import unescape
 
-# Every pattern stops at the next "<" or runs to the end, so time is linear in broken markup too.
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", re.DOTALL | re.IGNORECASE)
-_TAG = re.compile(r"""<[/!?]?([a-zA-Z][\w:-]*+)(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>""")
-_HUGE_REFERENCE = re.compile(r"&#\d{9,};?")  # int() refuses thousands of digits
-_SIGNS = re.compile(r"</(?:p|b|i|a|em|strong|span|div|li)>|<br ?/?>|&(?:amp|quot|nbsp|lt|gt|#\d+);", re.I)
-_BLOCKS = frozenset({
-    "address", "article", "aside", "blockquote", "br", "caption", "dd", "div", "dl", "dt", "figcaption",
-    "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "img", "li", "main", "nav", "ol", "option",
-    "p", "pre", "section", "table", "td", "th", "title", "tr", "ul",
-})  # fmt: skip
+from selectolax.lexbor import LexborHTMLParser
+
+_BLOCKS = (
+    "address,article,aside,blockquote,br,caption,dd,div,dl,dt,figcaption,footer,h1,h2,h3,h4,h5,h6,header,hr,"
+    "li,main,ol,option,p,pre,section,table,td,th,title,tr,ul"
+)
+_SIGNS = re.compile(
+    r"</(?:[pbia]|em|strong|span|div|li|su[bp]|h\d|jats:\w+)>|<br ?/?>|&(?:[a-z]{2,6}|#\w+);", re.I
+)
+_BRACKET = re.compile(
+    r"<(?![/!?]|[a-zA-Z][\w:-]*+(?:\s*+/>|\s[^<>=]*+=[^<>]*+>))(?:([a-zA-Z][\w:-]*+)\s*+(?=>))?"
+)
+_OFTEN_UNCLOSED = frozenset({*_BLOCKS.split(","), "b", "i", "em", "strong", "span", "sub", "sup", "script"})
+_PIECE = re.compile(r"(?:<?[^<]*+){1,2000}")  # the standard's parsing takes quadratic time in deep markup
 
 
 def plain_text(html: str) -> str:
-    """Drop tags, scripts and comments, resolve entities and collapse white space."""
-    if "<" in html:
-        html = _TAG.sub(_gap, _HIDDEN.sub(" ", html))
-    if "&" in html:
-        html = unescape(_HUGE_REFERENCE.sub("\ufffd", html))
-    return " ".join(html.split())
+    """A fragment on one line, without tags, scripts and comments. What only looks like a tag stays."""
+    if "<" not in html:
+        return " ".join((unescape(re.sub(r"&#\d{9,}", "&#0", html)) if "&" in html else html).split())
+    tags = _OFTEN_UNCLOSED.union(re.findall(r"</([\w:-]+)", html.lower()))
+    html = _BRACKET.sub(lambda m: m[0] if (m[1] or "").lower() in tags else f"&lt;{m[0][1:]}", html)
+    return " ".join(
+        line for piece in _PIECE.findall(html) if piece for line in lines_of(LexborHTMLParser(piece))
+    )
 
 
-def _gap(tag: re.Match[str]) -> str:
-    """Blocks part words; inline tags do not, as in CO<sub>2</sub>."""
-    return " " if tag[1].lower() in _BLOCKS else ""
+def lines_of(page: LexborHTMLParser) -> list[str]:
+    """A line for each block, so that no phrase runs from a heading into a paragraph."""
+    for block in page.css(f"{_BLOCKS},img,script,style"):
+        block.insert_before("\x1e")
+        block.insert_after("\x1e")
+    page.strip_tags(["script", "style"])
+    lines = (page.root.text() if page.root else "").split("\x1e")
+    return [" ".join(words) for line in lines if (words := line.split())]
 
 
 def has_markup(text: str) -> bool:
@@ -36,5 +47,4 @@ def has_markup(text: str) -> bool:
 
 def looks_like_html(texts: Sequence[str]) -> bool:
     """Whether markup is the rule in these texts. A few that merely mention a tag are plain text."""
-    marked = sum(map(has_markup, texts))
-    return marked >= max(2, len(texts) / 4)
+    return sum(map(has_markup, texts)) >= max(2, len(texts) / 4)

@@ -4,7 +4,21 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FileFormat = Literal["json", "jsonl", "csv", "tsv", "xlsx", "ods", "xml", "ris", "text"]
+from carrotpy.errors import InputError
+
+FileFormat = Literal[
+    "json", "jsonl", "csv", "tsv", "xlsx", "xls", "ods", "xml", "ris", "medline", "wos", "bibtex", "text",
+    "pdf", "docx", "odt", "rst", "markdown", "html",
+]  # fmt: skip
+ALL_SHEETS = "*"  # no sheet's name can hold an asterisk
+
+
+class AmbiguityError(InputError):
+    """A file can be read in several ways. `readings` has a sample for each value of the option."""
+
+    def __init__(self, message: str, option: str = "", readings: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.option, self.readings = option, readings or {}
 
 
 class ReadOptions(BaseModel):
@@ -31,7 +45,10 @@ class ReadOptions(BaseModel):
     encoding: str | None = Field(
         default=None, title="Encoding", description="The file's encoding, such as utf-8 or cp1250."
     )
-    sheet: str | None = Field(default=None, title="Sheet", description="The name of a workbook's sheet.")
+    sheet: str | None = Field(default=None, title="Sheet", description="A sheet's name; * for all.")
+    separator: Literal["comma", "semicolon", "tab", "bar", "none"] | None = Field(
+        default=None, title="Separator", description="What stands between a table's cells."
+    )
     header: bool | None = Field(
         default=None, title="Header", description="Whether a table has a row of column names."
     )

@@ -1,166 +1,172 @@
-"""From a file to the searches in it."""
+"""From files and folders to the searches in them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from carrotpy.documents import NO_FIELDS, PARTS, Document, Search
-from carrotpy.errors import InputError, LimitError
-from carrotpy.fields.guessing import Fields, given_fields, guess_fields, listing, sample_of
-from carrotpy.fields.paths import Record, abridged, as_text, paths_in, text_at
-from carrotpy.files.layouts import Page
-from carrotpy.files.markup import looks_like_html, plain_text
-from carrotpy.files.options import GUESS, FileFormat, ReadOptions
-from carrotpy.files.splitting import query_column, split_table
-from carrotpy.files.tables import read_contents
-from carrotpy.files.unpacking import FORMATS, errors_about, load
+from carrotpy.documents import Search
+from carrotpy.errors import InputError
+from carrotpy.fields.guessing import Fields, listing
+from carrotpy.files.contents import Contents, Dialect, Skipped
+from carrotpy.files.formats import FORMATS
+from carrotpy.files.gathering import Entry, entries_at, entries_in
+from carrotpy.files.options import ALL_SHEETS, GUESS, ReadOptions
+from carrotpy.files.searches import Part, searches_in
+from carrotpy.files.splitting import join_pages
+from carrotpy.files.tables import contents_of
+from carrotpy.files.unpacking import errors_about
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
-__all__ = ["SUFFIXES", "Fields", "ReadOptions", "Reading", "read", "read_path"]
+__all__ = ["SUFFIXES", "Fields", "ReadOptions", "Reading", "read", "read_path", "read_paths"]
 
 SUFFIXES = tuple(FORMATS)
-"""The endings of the names of files that can be read. Each may be followed by `.gz`."""
-_MOST_COLUMNS = 1_000
+"""The endings of the names of files of records. Each may be followed by `.gz`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a file holds, and how it was understood."""
+    """What some files hold, and how they were understood."""
 
     searches: list[Search]
-    """At least one. A plain list or table is one search, whose documents are its records in order."""
-    fields: Fields
-    columns: list[str]
-    """The paths that a field can be chosen from."""
-    format: FileFormat
-    sheet: str = ""
-    """The sheet that was read, if a workbook has several."""
-    encoding: str = ""
-    query_field: str = ""
-    """The column that split a table into searches."""
-    html: bool = False
-    """Whether markup was removed from titles and snippets."""
+    """At least one. Plain lists and tables are one search, whose documents are their records in order."""
+    parts: list[Part]
+    """One for each file or sheet that was read."""
+    skipped: list[Skipped]
+    sheets: list[str]
+    """The names of all sheets, read or not."""
+
+    @property
+    def fields(self) -> Fields:
+        return self.parts[0].fields
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for part in self.parts for column in part.columns))
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.parts[0].dialect
 
     def search(self, query: str | None = None) -> Search:
-        """The search with this query. In a file of one search, a query replaces the file's own."""
-        if len(self.searches) == 1:
-            return self.searches[0] if query is None else replace(self.searches[0], query=query)
+        """All that was found for this query. If there is only one query, this one replaces it."""
+        queries = list(
+            dict.fromkeys(search.query for search in self.searches if search.query or search.documents)
+        )
+        if len(queries) <= 1:
+            return _joined(self.searches, "".join(queries) if query is None else query)
         for key in (str, str.casefold):
-            for search in self.searches:
-                if query is not None and key(search.query.strip()) == key(query.strip()):
-                    return search
-        problem = "Choose one by its query" if query is None else f"None has the query {query!r}. They are"
-        queries = listing([search.query for search in self.searches], most=60)
-        hint = " To group them all together, set the query field to ''." if self.query_field else ""
-        raise InputError(f"The file holds {len(self.searches):,} searches. {problem}: {queries}.{hint}")
+            if query is not None and (
+                found := [s for s in self.searches if key(s.query.strip()) == key(query.strip())]
+            ):
+                return _joined(found, found[0].query)
+        raise InputError(
+            f"There are {len(queries):,} searches. Choose one by its query, out of: {listing(queries, 60)}. "
+            "To group them all together, set the query field to ''."
+        )
 
 
 def read_path(path: Path, options: ReadOptions = GUESS, limits: Limits = DEFAULT_LIMITS) -> Reading:
-    """Read a file, or standard input if the path is `-`."""
-    return read(*load(path, limits), options, limits)
+    """Read a file, a folder, or standard input if the path is `-`."""
+    return read_paths([path], options, limits)
 
 
-def read(data: bytes, name: str, options: ReadOptions = GUESS, limits: Limits = DEFAULT_LIMITS) -> Reading:
-    """Read a file's bytes. Its name hints at the format, and stands in every error."""
-    with errors_about(name):
-        pages, file_format, sheet, encoding = read_contents(data, name, options, limits)
-        records = [record for page in pages for record in page.records]
-        columns = _columns(records)
-        query_field = ""
-        if len(pages) == 1 and not (pages[0].query or pages[0].fields):
-            query_field = query_column(records, columns, options)
-            pages = split_table(pages[0], query_field, columns)
-        fields = _fields_of(pages, records, [column for column in columns if column != query_field], options)
-        html = [options.html] * len(pages)
-        if options.html is None:  # one search of a batch may have come from an engine that sends HTML
-            throughout = pages[0].html or _has_markup(records, fields[0])
-            html = [
-                not page.exact and (throughout or _has_markup(page.records, paths))
-                for page, paths in zip(pages, fields, strict=True)
+def read_paths(
+    paths: Sequence[Path], options: ReadOptions = GUESS, limits: Limits = DEFAULT_LIMITS
+) -> Reading:
+    skipped: list[Skipped] = []
+    entries = [entry for path in paths for entry in entries_at(path, skipped, limits)]
+    return _read(", ".join(map(str, paths)), entries, skipped, options, limits)
+
+
+def read(
+    data: bytes,
+    name: str,
+    options: ReadOptions = GUESS,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    whole: bool = False,
+) -> Reading:
+    """Read the bytes of a file or an archive. With `whole`, plain text is one document, as in a folder."""
+    skipped: list[Skipped] = []
+    return _read(name, entries_in((data, name), skipped, limits), skipped, options, limits, whole)
+
+
+def _read(
+    origin: str,
+    entries: Sequence[Entry],
+    skipped: list[Skipped],
+    options: ReadOptions,
+    limits: Limits,
+    whole: bool = False,
+) -> Reading:
+    tables: list[Contents] = []
+    count = 0
+    for name, load, is_named in entries:
+        with _skipping(name, None if is_named else skipped):
+            found = contents_of(load(), name, options, limits, whole or not is_named)
+            tables += found
+            count += sum(len(page.records) for table in found for page in table.pages)
+        with errors_about(origin):
+            limits.check("documents", count)
+    if [(t.name, t.format) for t in tables] == [(origin, "html")] and not (whole or options.file_format):
+        raise InputError(f"{origin}: This is one web page, not a list of records. Open a folder of pages.")
+    named = {entry.name for entry in entries if entry.is_named and options.sheet != ALL_SHEETS}
+    labels = _label(tables, by_file=len(entries) > 1)
+    join_pages(tables)
+    searches, parts = [], []
+    for table in tables:
+        place = ", ".join(filter(None, [table.name, table.sheet]))
+        with _skipping(place, None if table.name in named else skipped):
+            if table.pages:
+                its_searches, part = searches_in(table, labels, options, limits)
+                searches += its_searches
+                parts.append(part)
+        skipped += [row._replace(place=place) for row in table.skipped]
+    if not parts:
+        raise InputError(f"{origin}: There is nothing to read. {' '.join(map(str, skipped[:3]))}")
+    if options.query_field == "" or (len(parts) > 1 and any(s.documents and not s.query for s in searches)):
+        queries = {search.query for search in searches}
+        searches = [_joined(searches, queries.pop() if len(queries) == 1 else "")]
+    return Reading(searches, parts, skipped, list(dict.fromkeys(s for table in tables for s in table.sheets)))
+
+
+@contextmanager
+def _skipping(place: str, skipped: list[Skipped] | None) -> Iterator[None]:
+    """An error is listed, or else raised with its place."""
+    with errors_about(place):
+        try:
+            yield
+        except InputError as error:
+            if skipped is None:
+                raise
+            skipped.append(Skipped(str(error), place=place, files=1))
+
+
+def _label(tables: Sequence[Contents], by_file: bool) -> list[str]:
+    """Give each record the names of its file and its sheet, where these differ. Returns the new fields."""
+    labels = []
+    by_sheet = len({table.sheet for table in tables} - {""}) > 1
+    for label, is_needed in (("file", by_file), ("sheet", by_sheet)):
+        if is_needed:
+            values = [
+                (t.name if label == "file" else t.sheet, page.records) for t in tables for page in t.pages
             ]
-        searches = [
-            _search(page, paths, bool(marked), limits)
-            for page, paths, marked in zip(pages, fields, html, strict=True)
-        ]
-        return Reading(searches, fields[0], columns, file_format, sheet, encoding, query_field, any(html))
+            while any(label in record for _, records in values for record in records):
+                label = f"source {label}"
+            for value, records in values:
+                for record in records:
+                    record[label] = value
+            labels.append(label)
+    return labels
 
 
-def _columns(records: Sequence[Record]) -> list[str]:
-    """One record of each shape shows the top-level fields, and a sample shows the nested ones."""
-    shapes = {tuple(record): record for record in records}
-    sample = [*sample_of(records), *sample_of(list(shapes.values()))]
-    return paths_in(map(abridged, sample))[:_MOST_COLUMNS]
-
-
-def _fields_of(
-    pages: list[Page], records: list[Record], columns: list[str], options: ReadOptions
-) -> list[Fields]:
-    """For each page: the fields that the user named, or else those of its layout, or else a guess."""
-    given = given_fields(records, columns, (options.title_field, options.snippet_field, options.url_field))
-    guess = Fields() if all(page.fields for page in pages) else guess_fields(records, columns, given)
-    return [(page.fields or guess)._replace(**given) for page in pages]
-
-
-def _has_markup(records: Sequence[Record], fields: Fields) -> bool:
-    paths = [path for path in (fields.title, fields.snippet) if path]
-    sample = sample_of(records)
-    return looks_like_html(["".join(text_at(record, path)[:2_000] for path in paths) for record in sample])
-
-
-def _search(page: Page, fields: Fields, html: bool, limits: Limits) -> Search:
-    records, about = page.records, dict(page.about)
-    limits.check("query_characters", len(page.query))
-    titles, snippets, urls = (
-        [text_at(record, path) for record in records] if path else [""] * len(records) for path in fields
-    )
-    _check_lengths(titles, snippets, limits)
-    if html:
-        titles, snippets = list(map(plain_text, titles)), list(map(plain_text, snippets))
-    subtopics = _take(about, "subtopics", dict) or {}
-    topics = _topics(records)
-    others = _other_fields(records, {*fields, *(["topics"] if topics else [])} - {""})
+def _joined(searches: Sequence[Search], query: str) -> Search:
+    if len(searches) == 1:
+        return replace(searches[0], query=query)
     return Search(
-        query=page.query,
-        documents=list(map(Document, titles, snippets, urls, others)),
-        problems=[as_text(problem) for problem in _take(about, "problems", list) or []] or (),
-        topics=topics,
-        subtopics={key: as_text(text) for key, text in subtopics.items()},
-        model_written=bool(_take(about, "model_written", bool)),
-        about=about,
+        query,
+        [document for search in searches for document in search.documents],
+        problems=[problem for search in searches for problem in search.problems] or (),
+        model_written=any(search.model_written for search in searches),
     )
-
-
-def _take(about: Record, key: str, kind: type) -> Any:
-    return about.pop(key) if isinstance(about.get(key), kind) else None
-
-
-def _check_lengths(titles: list[str], snippets: list[str], limits: Limits) -> None:
-    lengths = [len(title) + len(snippet) for title, snippet in zip(titles, snippets, strict=True)]
-    longest = max(lengths, default=0)
-    try:
-        limits.check("document_characters", longest)
-    except LimitError as error:
-        raise LimitError(f"Record {lengths.index(longest) + 1}: {error}") from None
-
-
-def _topics(records: Sequence[Record]) -> Sequence[Sequence[str]]:
-    """Lists of subtopic ids under `topics` make a search labelled. Anything else there is just a field."""
-    values = [record.get("topics") for record in records]
-    given = [value for value in values if value is not None]
-    if not given or not all(isinstance(value, list) for value in given):
-        return ()
-    if not all(isinstance(topic, str | int | float) for value in given for topic in value):
-        return ()
-    return [[str(topic) for topic in value or ()] for value in values]
-
-
-def _other_fields(records: Sequence[Record], used: set[str]) -> Sequence[Mapping[str, Any]]:
-    """The other fields. One that is called `title` but is not the title must not clash with it in exports."""
-    if all(record.keys() <= used for record in records):
-        return [NO_FIELDS] * len(records)
-    renamed = {name: f"original_{name}" for name in PARTS}
-    return [
-        {renamed.get(key, key): value for key, value in record.items() if key not in used}
-        for record in records
-    ]

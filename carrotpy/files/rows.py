@@ -1,123 +1,152 @@
-"""From the rows of a table, as people lay it out, to records."""
+"""From the rows of a table, as people lay it out, to records. A row that gives none is listed as skipped."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
+from itertools import islice, zip_longest
+from statistics import median, median_high
+from typing import Any
 
-from carrotpy.errors import InputError
+from carrotpy.errors import InputError, translatable
 from carrotpy.fields import names
 from carrotpy.fields.guessing import ADDRESS
-from carrotpy.fields.paths import Record
+from carrotpy.files.contents import Contents, Page, Skipped
 from carrotpy.files.options import ReadOptions
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 
-Row = list[str]
+Row = list[Any]
+"""Texts without spaces around them and, in a sheet, numbers and dates. An empty cell is ''."""
 HEAD = 50
 """How many rows are looked at to find a table's layout."""
 
-_NUMBER = re.compile(r"[-+]?\d[\d\s.,:/%-]*")
+_NUMBER = re.compile(r"[-+$€£]?\d[\d\s.,:/%TZ+-]*(?:zł|€)?")
+_EMAIL = re.compile(r"[\w.+-]+@[\w.-]+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def records_in(rows: Iterable[tuple[int, Row]], options: ReadOptions, limits: Limits) -> list[Record]:
-    """Turn numbered rows into records. Empty rows, titles, repeats of the header and a total are left out."""
-    filled = _filled(rows)
-    head = list(islice(filled, HEAD))
-    if not head:
-        return []
-    start, has_header = _find_start([row for _, row in head], options)
-    header = head[start][1] if has_header else []
-    width = len(header) or max(len(row) for _, row in head[start:])
-    columns = _column_names(header, width)
-    records = []
-    for number, row in chain(head[start + has_header :], filled):
+def table_in(numbered: Iterable[tuple[int, Row]], options: ReadOptions, limits: Limits) -> Contents:
+    most = 2 * limits.documents + HEAD
+    rows = list(islice(((line, row) for line, row in numbered if row.count("") < len(row)), most))
+    limits.check("documents", most if len(rows) == most else 0)
+    table = Contents([Page([])])
+    if not rows:
+        return table
+
+    def skip(reason: str, line: int, row: Row) -> None:
+        table.skipped.append(Skipped(reason, line, " | ".join(filter(None, map(str, row)))[:200]))
+
+    head = [list(map(str, row[:200])) for _, row in rows[:HEAD]]
+    start = None if options.header is False else _header_in(head, options)
+    header = [] if start is None else rows[start][1]
+    if start is not None:
+        for line, row in rows[:start]:
+            skip(translatable("It stands above the column names."), line, row)
+        if not options.header and _header_score(head[start], head[start + 1 :], options) <= 0:
+            skip(translatable("It was taken for the column names."), *rows[start])
+        rows, head = rows[start + 1 :], head[start + 1 :]
+        while len(head) > 3 and _is_subheader(head[0], head[1:]):
+            skip(translatable("It describes the columns."), *rows.pop(0))
+            del head[0]
+    if len(rows) > 1 and _is_total(list(filter(None, map(str, rows[-1][1])))):
+        skip(translatable("It is a total of the rows above."), *rows.pop())
+
+    width = len(header) or max((len(row) for _, row in rows), default=0)
+    check_values(len(rows) * width, limits)
+    columns, records = _column_names(header, width), table.pages[0].records
+    for line, row in rows:
         if len(row) > width and any(row[width:]):
             raise InputError(
-                f"Line {number} has {len(row)} cells, but the table has {width} columns. "
+                f"Line {line} has {len(row)} cells, but the table has {width} columns. "
                 "Put quotes around any text that holds the separator."
             )
-        if row != header:
-            row += [""] * (width - len(row))
-            records.append(dict(zip(columns, row, strict=False)))
-            limits.check("documents", len(records))
-            check_values(len(records) * width, limits)
-    if records and _is_total(records[-1]):
-        records.pop()
-    for column, name in zip(columns, header or [""] * width, strict=True):
-        if not name and not any(record[column] for record in records):
+        if row == header:
+            skip(translatable("It repeats the column names."), line, row)
+        else:
+            records.append(dict(zip_longest(columns, row[:width], fillvalue="")))
+    for column, name in zip_longest(columns, header, fillvalue=""):
+        if name == "" and all(record[column] == "" for record in records):
             for record in records:
                 del record[column]
-    return records
+    table.skipped.sort(key=lambda skipped: skipped.line)
+    return table
 
 
-def _filled(rows: Iterable[tuple[int, Row]]) -> Iterator[tuple[int, Row]]:
-    for number, row in rows:
-        cells = [cell.strip() for cell in row]
-        if any(cells):
-            yield number, cells
-
-
-def _is_total(record: Record) -> bool:
-    words = [cell for cell in record.values() if cell and not _NUMBER.fullmatch(cell)]
-    has_sums = any(_NUMBER.fullmatch(cell) for cell in record.values())
-    return has_sums and len(words) == 1 and names.folded(words[0]) in names.TOTAL
+def is_value(cell: str) -> bool:
+    """Whether this is a number, a date or an address, which no column is called."""
+    return bool(_NUMBER.fullmatch(cell) or ADDRESS.match(cell) or _EMAIL.fullmatch(cell))
 
 
 def known_names(row: Row, options: ReadOptions) -> int:
     """How many cells are column names that we know, or that the user gave."""
-    fields = (options.title_field, options.snippet_field, options.url_field, options.query_field)
-    given = {names.folded(field) for field in fields if field}
-    found = {names.folded(cell.rpartition(".")[2]) for cell in row[:200] if len(cell) <= 60}
-    found |= {names.folded(cell) for cell in row[:200] if len(cell) <= 60} & given
-    return len(found & (names.KNOWN | given))
+    given = (options.title_field, options.snippet_field, options.url_field, options.query_field)
+    cells = [cell for cell in row[:200] if len(cell) <= 60]
+    found = {names.folded(name) for cell in cells for name in (cell, cell.rpartition(".")[2])}
+    return len(found & (names.KNOWN | {names.folded(name) for name in given if name}))
 
 
-def _find_start(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
-    """The index of the table's first row, and whether that is a header."""
-    if options.header is False:
-        return 0, False
-    counts = [sum(map(bool, row)) for row in rows]
-    usual = _median(counts[len(counts) // 2 :])
-    wide = [index for index, count in enumerate(counts) if count > usual / 2]
-    first = wide[0]
-    candidates = [index for index in range(min(first + 10, len(rows))) if _could_be_header(rows[index])]
-    scores = {index: known_names(rows[index], options) for index in candidates}
-    # Below the first wide row, one familiar word is more likely to be somebody's data.
-    named = [i for i in candidates if scores[i] >= (1 if i == first or (i <= 2 and usual == 1) else 2)]
-    if named:
-        return max(named, key=lambda index: scores[index]), True
-    if options.header or (first in candidates and _stands_out(rows[first], rows[first + 1 :])):
-        return first, True
-    return 0, False
+def _header_in(rows: Sequence[Row], options: ReadOptions) -> int | None:
+    """The first row as wide as the table is its header, unless it plainly is not, or one above plainly is."""
+    counts = [len(row) - row.count("") for row in rows]
+    if max(counts) == 1:  # a list, in which a name has no neighbours to be told by
+        first, *others = map("".join, rows)
+        stands_out = others and (first[-1] in "?:" or len(first) < median(map(len, others)) / 2.5)
+        named = (index for index, row in enumerate(rows[:3]) if known_names(row, options))
+        return next(named, 0 if options.header or stands_out else None)
+    usual = max(2, median_high(counts))
+    full = next(index for index, count in enumerate(counts) if count >= usual)
+    candidates = [index for index in range(full, -1, -1) if counts[index] >= usual / 2]
+    scores = {
+        index: _header_score(rows[index], rows[max(full, index + 1) :], options) for index in candidates
+    }
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > 0 and (counts[best] > 1 or len(rows[best]) > 1):
+        return best
+    return full if options.header or scores[full] >= 0 else None
 
 
-def _could_be_header(row: Row) -> bool:
-    cells = [cell for cell in row if cell]
-    if any(ADDRESS.match(cell) for cell in cells):
-        return False
-    return sum(1 for cell in cells if len(cell) > 150 or _NUMBER.fullmatch(cell)) <= len(cells) / 2
+def _header_score(row: Row, below: Sequence[Row], options: ReadOptions) -> float:
+    """The cells that are names, less those that are data."""
+    score = 0.0
+    for cell, column in zip(row, _columns([other for other in below if other != row], len(row)), strict=True):
+        if is_value(cell):  # a year may head a column of figures
+            score -= 2 * (not _YEAR.fullmatch(cell) or all(map(_YEAR.fullmatch, column)))
+        elif cell in column:
+            score -= 1
+        elif cell and (_holds_values(column) or known_names([cell], options)):
+            score += 1 + _holds_values(column)
+        elif len(cell.split()) > 4 and "?" not in cell:  # a sentence, though a survey's header may be one
+            score -= 0.001
+    return score
 
 
-def _stands_out(row: Row, below: Sequence[Row]) -> bool:
-    """Unknown names differ from what is under them: they are not numbers or addresses, or are far shorter."""
-    for index, name in enumerate(row[:200]):
-        values = [other[index] for other in below if index < len(other) and other[index]]
-        if not (name and values):
-            continue
-        if all(_NUMBER.fullmatch(value) or ADDRESS.match(value) for value in values):
-            return not _NUMBER.fullmatch(name)
-    lengths = [sum(map(len, other)) for other in below]
-    return bool(lengths) and sum(map(len, row)) < _median(lengths) / 2.5
+def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
+    return [[row[index] for row in rows if index < len(row) and row[index]] for index in range(width)]
 
 
-def _median(numbers: Sequence[int]) -> int:
-    return sorted(numbers)[len(numbers) // 2]
+def _holds_values(column: Sequence[str]) -> bool:
+    return sum(map(is_value, column)) > 0.8 * len(column)
+
+
+def _is_subheader(row: Row, below: Sequence[Row]) -> bool:
+    """Units, or a survey's questions: words over every column of numbers, as no answer has."""
+    cells = [
+        (cell, _holds_values(column)) for cell, column in zip(row, _columns(below, len(row)), strict=True)
+    ]
+    over_values = [cell for cell, holds_values in cells if holds_values and cell]
+    has_text = any(
+        cell.strip("-") and cell[0] not in "[(" for cell, holds_values in cells if not holds_values
+    )
+    return not any(map(is_value, over_values)) and len(set(over_values)) > 2 * has_text
+
+
+def _is_total(cells: Row) -> bool:
+    return len(cells) > 1 and names.folded(cells[0]) in names.TOTAL and all(map(_NUMBER.fullmatch, cells[1:]))
 
 
 def _column_names(header: Row, width: int) -> list[str]:
     columns: dict[str, None] = {}
-    for number, name in enumerate(header or [""] * width, 1):
-        name = name or f"column {number}"
+    for number, cell in enumerate(header or [""] * width, 1):
+        name = str(cell) or f"column {number}"
         while name in columns:
             name = f"{name} ({number})"
         columns[name] = None

@@ -1,77 +1,94 @@
-"""XLSX and ODS workbooks."""
+"""Tables as CSV and XLSX. Numbers and dates keep their types, and no cell can be taken for a formula."""
 
-import datetime
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BytesIO
+import csv
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from io import BytesIO, StringIO
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from carrotpy.errors import LimitError
+from carrotpy.fields.paths import is_missing
+from carrotpy.files.contents import Dialect
 
-from carrotpy.errors import InputError
-from carrotpy.fields import names
-from carrotpy.fields.guessing import listing
-from carrotpy.fields.paths import Record
-from carrotpy.files.options import ReadOptions
-from carrotpy.files.rows import Row, records_in
-from carrotpy.files.workbooks import checked_workbook
-from carrotpy.limits import Limits
+Table = tuple[Sequence[str], Iterable[Sequence[Any]]]
 
-_MOST_SHEETS = 10
-_TELLING_NAMES = frozenset(names.TITLE + names.SNIPPET + names.QUERY + names.KEYWORD)
-
-
-def sheet_records(data: bytes, options: ReadOptions, limits: Limits) -> tuple[list[Record], str]:
-    """The records of one sheet, and its name if there was a choice.
-
-    Workbooks often open with a cover or notes, so the first sheet with a familiar header is taken, or else
-    the longest.
-    """
-    data = checked_workbook(data, limits)
-    with _calamine_errors():
-        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
-    sheets = _candidates(workbook, options.sheet)
-    best: list[Record] = []
-    chosen = ""
-    for sheet in sheets[:_MOST_SHEETS]:
-        records = records_in(enumerate(_rows(workbook, sheet), 1), options, limits)
-        familiar = records and not _TELLING_NAMES.isdisjoint(map(names.folded, list(records[0])[:200]))
-        if familiar or len(records) > len(best):
-            best, chosen = records, sheet
-        if familiar:
-            break
-    return best, chosen if len(sheets) > 1 else ""
+COMMAS = Dialect()
+_FORMULA = re.compile(r"(?![-+]?[\d ,.\xa0]*+%?\Z)\s*[-=+@＝＋－＠]|[\t\r]")  # a signed number is none
+# An Excel that expects another separator splits lines there, so a cell can start in the middle of a text too.
+_INNER_FORMULA = re.compile(r'([;,\t\r\n]"*+|[;\t\r\n][ "]*+)(?==|[-+@][^;,\t\r\n]*?(?:[(|]|\d[-+*]))')
+_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
+_TIME_FORMATS = {
+    date: "yyyy-mm-dd",
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
 
 
-def _rows(workbook: CalamineWorkbook, sheet: str) -> Iterator[Row]:
-    with _calamine_errors():
-        rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-    return ([cell if type(cell) is str else _text(cell) for cell in row] for row in rows)
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]], dialect: Dialect = COMMAS) -> bytes:
+    """With the byte order mark that Excel needs. An apostrophe disarms what looks like a formula."""
+
+    def written(value: Any) -> str:
+        cell = value if type(value) is str else _cell(value)
+        if not isinstance(cell, str):
+            return str(cell).replace(".", dialect.decimal_mark) if isinstance(cell, float) else str(cell)
+        if "=" in cell or "-" in cell or "+" in cell or "@" in cell:
+            cell = _INNER_FORMULA.sub(r"\1'", cell)
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+
+    text = StringIO()
+    writer = csv.writer(text, delimiter=dialect.separator)
+    writer.writerow(map(written, header))
+    writer.writerows(map(written, row) for row in rows)
+    return text.getvalue().encode(dialect.encoding, "replace")
 
 
-@contextmanager
-def _calamine_errors() -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A panic in Rust arrives as a BaseException that cannot be imported.
-        if isinstance(error, CalamineError | ValueError | OverflowError) or "Panic" in type(error).__name__:
-            raise InputError(f"The workbook is damaged: {str(error)[:200]!r}.") from None
-        raise
+def xlsx_bytes(sheets: Mapping[str, Table]) -> bytes:
+    """A workbook with a sheet for each table. Excel holds 32,767 characters in a cell; the rest is cut."""
+    import xlsxwriter
+
+    output = BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        styles = {kind: workbook.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
+        styles[str] = workbook.add_format({"bold": True})
+        for name, (header, rows) in sheets.items():
+            _fill(workbook.add_worksheet(name), header, list(rows), styles)
+    return output.getvalue()
 
 
-def _candidates(workbook: CalamineWorkbook, wanted: str | None) -> list[str]:
-    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if not wanted:
-        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    found = [sheet.name for sheet in sheets if sheet.name.casefold() == wanted.casefold()]
-    if not found:
-        raise InputError(f"There is no sheet {wanted!r}. The sheets are: {listing(workbook.sheet_names)}.")
-    return found
+def _fill(
+    sheet: Any, header: Sequence[str], rows: Sequence[Sequence[Any]], styles: Mapping[type, Any]
+) -> None:
+    if len(rows) >= _EXCEL_ROWS or len(header) > _EXCEL_COLUMNS:
+        raise LimitError(f"A sheet holds {_EXCEL_ROWS:,} rows of {_EXCEL_COLUMNS:,} cells. Export as CSV.")
+    for column, name in enumerate(header):
+        longest = max((len(str(row[column])) for row in rows[:100] if column < len(row)), default=0)
+        sheet.set_column(column, column, min(60, max(len(name) + 4, longest + 2)))
+    for number, row in enumerate([header, *rows]):
+        for column, cell in enumerate(map(_cell, row)):
+            if not isinstance(cell, str):
+                sheet.write(number, column, cell, styles.get(type(cell)))
+            elif (
+                cell
+            ):  # XlsxWriter takes a text of the form <r>…</r> for its own XML, and would not escape it
+                text = f" {cell}" if cell.startswith("<r>") else cell
+                sheet.write_string(number, column, text, None if number else styles[str])
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(rows), len(header) - 1)
 
 
-def _text(cell: Any) -> str:
-    """A cell as it would stand in a CSV file."""
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    return cell.isoformat() if isinstance(cell, datetime.date | datetime.time) else str(cell)
+def _cell(value: Any) -> Any:
+    """Excel would round a long id, and has neither time zones nor the years before 1900."""
+    if isinstance(value, str) or (isinstance(value, int) and abs(value) < 10**15):
+        return value
+    if is_missing(value):
+        return ""
+    if isinstance(value, float) or type(value) in _TIME_FORMATS:
+        return str(value) if getattr(value, "tzinfo", None) or getattr(value, "year", 1901) <= 1900 else value
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    return (
+        json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+    )

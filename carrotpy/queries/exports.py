@@ -1,6 +1,7 @@
 """Results as files."""
 
-from carrotpy.files.writers import ExportFormat, Table, csv_bytes, xlsx_bytes
+from carrotpy.files.spreadsheets import Table, csv_bytes, xlsx_bytes
+from carrotpy.files.writers import ExportFormat
 from carrotpy.queries.results import Report, Sorting
 
 REASONS = {

@@ -287,6 +287,12 @@ class Result:
 
         return to_frame(self, backend)
 
+    def group_columns(self) -> dict[str, list[Any]]:
+        """What frames and exports add to each document: its main group and subgroup, and all its groups."""
+        from carrotpy.result.tables import group_columns
+
+        return group_columns(self)
+
     def to_bytes(self) -> bytes:
         """The contents of a saved file."""
         from carrotpy.result.saved import to_bytes

@@ -15,9 +15,9 @@ Columns = dict[str, list[Any]]
 def to_frame(result: Result, backend: str | None) -> Any:
     records = result.evidence.collection.records
     if records.frame is not None and backend in (None, str(records.frame.implementation)):
-        return frames.extended(records.frame, _beside(_group_columns(result), records.frame.columns))
+        return frames.extended(records.frame, _beside(group_columns(result), records.frame.columns))
     own = _own_columns(records)
-    return frames.built(own | _beside(_group_columns(result), own), backend)
+    return frames.built(own | _beside(group_columns(result), own), backend)
 
 
 def _own_columns(records: Records) -> Columns:
@@ -32,7 +32,7 @@ def _own_columns(records: Records) -> Columns:
     return columns | _beside({name: [own.fields.get(name) for own in documents] for name in others}, columns)
 
 
-def _group_columns(result: Result) -> Columns:
+def group_columns(result: Result) -> Columns:
     ids = result.assignments
     labels = {group.id: group.label for group in result.clusters} | {OTHER: "Other"}
     subgroups: list[str | None] = [None] * len(ids)

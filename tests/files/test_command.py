@@ -59,6 +59,7 @@ def test_polish_excel_gives_the_clean_files_groups_and_the_guess_is_shown(run, t
     assert result.stderr == (
         "Read 8 records as csv: --title-field 'Tytuł' --snippet-field 'Opis' --url-field '' "
         "--encoding windows-1250\n"
+        "Skipped excel.csv, line 1: It stands above the column names. (Wyniki)\n"
     )
 
 
@@ -154,3 +155,53 @@ def test_an_ending_that_is_not_written_is_refused(run, tmp_path):
     for flags in (["g.txt"], ["g"], ["g.2026-03"], ["g.dat", "--format", "csv"]):
         assert run("clean.json", "--output", *flags).exit_code == 0
         assert "pompa ciepła" in (tmp_path / flags[0]).read_text("utf-8").lower()
+
+
+def test_a_failed_write_leaves_the_old_file(run, tmp_path):
+    resource = pytest.importorskip("resource")
+    (tmp_path / "groups.csv").write_text("old")
+    assert run("clean.json").exit_code == 0  # so that no kernel is left to be cached
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
+    try:
+        result = run("clean.json", "--output", "groups.csv")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert (result.exit_code, (tmp_path / "groups.csv").read_text()) == (1, "old")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["clean.json", "groups.csv"]
+
+
+def test_groups_are_saved_with_the_names_of_their_columns(run, tmp_path):
+    (tmp_path / "a.csv").write_bytes(as_csv([["Tytuł", "Opis"], *TEXTS]))
+    assert run("a.csv", "--output", "themes.carrot").exit_code == 0
+    assert list(carrotpy.load(tmp_path / "themes.carrot").to_frame("pandas").columns[:2]) == ["Tytuł", "Opis"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_escape_codes_reach_no_terminal(run, tmp_path):
+    (tmp_path / "a\x1b[2J.json").write_text("[")
+    assert "\x1b" not in run("a\x1b[2J.json", color=True).stderr
+    (tmp_path / "b.json").write_bytes(as_json(["owls \x1b]0;title\x07 hunt \x9b2J voles"]))
+    screen, terminal = os.openpty()
+    subprocess.run(
+        [sys.executable, "-m", "carrotpy", "cluster", "b.json", "--format", "csv"], stdout=terminal
+    )
+    shown = os.read(screen, 10_000).decode()
+    os.close(screen), os.close(terminal)
+    assert "owls  ]0;title  hunt  2J voles" in shown
+
+
+def test_a_folder_is_grouped_and_all_that_is_left_out_is_named(run, tmp_path):
+    (tmp_path / "notes").mkdir()
+    for number, (title, text) in enumerate(TEXTS):
+        (tmp_path / "notes" / f"{number}.md").write_text(f"# {title}\n\n{text}", encoding="utf-8")
+    (tmp_path / "notes" / "photo.png").write_bytes(b"")
+    (tmp_path / "notes" / "cut.pdf").write_bytes(b"%PDF-1.4")
+    result = run("notes", "--format", "json")
+    assert groups(result) == groups(run("clean.json", "--format", "json"))
+    assert result.stderr.splitlines()[:2] == [
+        "Read 8 records from 8 files as markdown",
+        "Skipped Files that end in '.png' are not read: 1. ('photo.png')",
+    ]
+    assert "Skipped cut.pdf: The file is damaged" in result.stderr
+    assert "would overwrite the input" in run("notes", "--format", "text", "-o", "notes/0.md").stderr

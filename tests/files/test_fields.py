@@ -3,7 +3,7 @@ import pytest
 from carrotpy.errors import InputError
 from carrotpy.fields.paths import text_at
 from carrotpy.files.markup import plain_text
-from carrotpy.files.reading import read
+from carrotpy.files.reading import read, read_path
 from tests.files.samples import DOCUMENTS, RECORDS, ROWS, as_csv, as_json, documents_in, search_in
 
 NESTED = {"a": {"b": "deep", "c.d": 7}, "a.e": "flat", "list": [{"x": "one"}, {}, {"x": ["two", None, 3]}]}
@@ -91,8 +91,11 @@ def test_an_unknown_field_lists_those_there_are():
         ("a<script>if (a<b) go()</script><!-- <b>no</b> --><STYLE>p {}</STYLE>b", "a b"),
         ("1 < 2 > 0, R&D", "1 < 2 > 0, R&D"),
         ("&#" + "9" * 5000 + ";", "\ufffd"),
+        ("a<b oraz c>d &amp; p<0.05", "a<b oraz c>d & p<0.05"),
+        ("<b>List<T></b> from <ala@example.org>", "List<T> from <ala@example.org>"),
+        ("<jats:p>CO<inf>2</inf></jats:p> <b>cut", "CO2 cut"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_markup_becomes_plain_text(html, text):
     assert plain_text(html) == text
@@ -117,6 +120,10 @@ COLUMNS = {
     "long": [f"The courier did not ring the bell of flat {n}, and left" for n in range(6)],
     "longer": [f"We have written to the courier about flat {n}, and wait for a reply" for n in range(6)],
     "empty": [""] * 6,
+    "count": [4, 0, 12, 1, 0, 3],
+    "flag": ["yes", "no", "no"] * 2,
+    "citation": [f"Bird Res Lett. 202{n} Feb;6({n}):10. Epub ahead of print" for n in range(6)],
+    "list": [f"Image pack, Site links, Top stories, Video {'carousel' * n}" for n in range(6)],
 }
 
 
@@ -145,8 +152,48 @@ COLUMNS = {
         ({"Product name": "thing", "Review": "long"}, "Product name", "Review"),
         ({"Name": "thing", "Menu": "long"}, "Name", "Menu"),
         ({"Name": "person", "Email": "mail"}, "Name", ""),
+        ({"Title": "short", "Comments": "count", "Question": "long"}, "Title", "Question"),
+        ({"Title": "short", "Review": "flag", "Verbatim": "long"}, "Title", "Verbatim"),
+        ({"Title": "short", "Details": "citation", "Notes": "citation", "Extras": "list"}, "Title", ""),
+        ({"Publication Title": "longer", "Item Title": "short", "Affiliations": "long"}, "Item Title", ""),
+        ({"Parent Keyword": "thing", "Keyword": "short", "Shown": "list", "Volume": "count"}, "Keyword", ""),
+        ({"Title": "short", "Notes": "longer", "Abstract Note": "long"}, "Title", "Abstract Note"),
+        ({"Kto": "person", "Co": "long"}, "", "Co"),
     ],
 )
-def test_writers_streets_and_categories_are_not_titles_but_things_are(table, title, snippet):
+def test_people_counts_citations_and_lists_are_not_texts(table, title, snippet):
     rows = zip(*(COLUMNS[kind] for kind in table.values()), strict=True)
     assert read(as_csv([list(table), *rows]), "a.csv").fields[:2] == (title, snippet)
+
+
+def test_prose_that_is_not_grouped_is_named():
+    rows = zip(COLUMNS["short"], COLUMNS["long"], COLUMNS["longer"], COLUMNS["list"], strict=True)
+    (part,) = read(as_csv([["Subject", "Body", "Reply", "Shown"], *rows]), "a.csv").parts
+    assert part.unused_text == ["Reply"]
+
+
+def test_one_formula_shows_that_a_tables_abstracts_have_markup():
+    rows = [["Title", "Abstract"], ["Pines", "They take up CO<sub>2</sub>."], *(d[:2] for d in DOCUMENTS)]
+    assert documents_in(as_csv(rows), "a.csv")[0].snippet == "They take up CO2."
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "title", "snippet"),
+    [
+        ("pubmed.csv", 10, "Title", ""),
+        ("springer.csv", 18, "Item Title", ""),
+        ("semrush.csv", 701, "Keyword", ""),
+        ("ahrefs.csv.gz", 5000, "Keyword", ""),
+        ("search-console.csv", 795, "Top queries", ""),
+        ("sejm-titles.csv", 1238, "tytul", ""),
+        ("nudging-abstracts.csv.gz", 2019, "title", "abstract"),
+    ],
+)
+def test_real_tables(data, name, count, title, snippet):
+    reading = read_path(data / "files" / name)
+    assert (len(reading.search().documents), *reading.fields[:2], reading.skipped) == (
+        count,
+        title,
+        snippet,
+        [],
+    )

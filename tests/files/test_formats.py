@@ -15,7 +15,6 @@ from tests.files.samples import (
     as_csv,
     as_json,
     as_lines,
-    as_xlsx,
     dataforseo,
     documents_in,
     search_in,
@@ -186,28 +185,13 @@ def test_ris_from_different_exporters():
     assert search.documents[1].fields["authors"] == ["Nowak, A."]
 
 
-def test_a_cover_sheet_is_passed_over_and_a_sheet_can_be_named():
-    data = as_xlsx(Pusty=[], Okładka=[["Raport za marzec"]] * 9, Wyniki=ROWS, Inne=ROWS[:2])
-    reading = read(data, "a.xlsx")
-    assert (reading.sheet, reading.searches[0].documents) == ("Wyniki", DOCUMENTS)
-    assert documents_in(as_xlsx(Okładka=[["Raport"]], Wyniki=DOCUMENTS), "a.xlsx") == DOCUMENTS
-    assert documents_in(data, "a.xlsx", sheet="inne") == DOCUMENTS[:1]
-    with pytest.raises(InputError, match="'Okładka', 'Wyniki', 'Inne'"):
-        documents_in(data, "a.xlsx", sheet="Brak")
-
-
-def test_numbers_in_a_sheet_read_as_they_look():
-    search = search_in(as_xlsx(A=[["title", "text", "price"], [1984, "a novel", 0.1 + 0.2]]), "a.xlsx")
-    assert search.documents == [Document("1984", "a novel", "", {"price": "0.3"})]
-
-
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
         ("a.json", b'[\n{"title": "a"},\n]', "line 3, column 1: a comma stands before the closing ]"),
         ("a.json", b'[{"title": "a"}', "line 1, column 16: the file ends too early"),
         ("a.jsonl", b'{"title": "a"}\n{title: 1}\n', "line 2, column 2: expecting property name"),
-        ("a.json", '\n["żółw"]'.encode("cp1250"), "Line 2 is not valid utf-8. Name the encoding"),
+        ("a.json", '["żółw",\n'.encode() + b'"it\x92s"]', "Line 2 is not valid utf-8"),
         ("a.json", b"[" + b"1" * 5000 + b"]", "number that is too long"),
         ("a.json", b'[{"x": 1, "y": 2}]', "No field holds text.*'x', 'y'"),
         ("a.json", b'[{"query": "a", "results": []}, {"title": "b"}]', "Entry 2 is not a search"),
@@ -220,8 +204,8 @@ def test_numbers_in_a_sheet_read_as_they_look():
         ("a.ris", b"TY  - JOUR\nER  - \nTY  - JOUR\nTI  - a\n", "starts at line 3 has no 'ER"),
         ("a.ris", b"TI  - a\nER  - \n", "ends at line 2 has no 'TY"),
         ("a.xlsx", FILES["book.xlsx"][:900], "damaged"),
-        ("a.zip", builders.zipped({"a.csv": "text"}), "not an XLSX or ODS workbook"),
-        ("a.xls", b"\xd0\xcf\x11\xe0", "Save the records as XLSX"),
+        ("a.zip", builders.zipped({"a.png": "text"}), "nothing to read.*'.png'"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as XLSX"),
         ("a.csv.gz", gzip.compress(FILES["table.csv"])[:-9], "gzip data is damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -248,7 +232,8 @@ def test_real_sets_are_read_exactly(data, name):
     expected = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
     for search, entry in zip(read_path(path).searches, expected, strict=True):
         assert search.query == entry["query"]
-        assert search.documents == [(r["title"], r["snippet"], r["url"]) for r in entry["results"]]
+        texts = [document.texts for document in search.documents]
+        assert texts == [(r["title"], r["snippet"], r["url"]) for r in entry["results"]]
 
 
 def test_carrot2s_own_example(data):
@@ -268,7 +253,79 @@ def test_one_entity_shows_that_carrot2_xml_holds_html():
 @pytest.mark.parametrize(
     ("name", "page"), [("a.HTML", b"<p>one</p>\n<p>two</p>"), ("a.csv", b"\n<!DOCTYPE html>\n<p>one</p>")]
 )
-def test_a_web_page_is_sent_to_the_index(name, page):
-    with pytest.raises(InputError, match=r"web page.*carrotpy index"):
+def test_a_web_page_is_no_list_of_records(name, page):
+    with pytest.raises(InputError, match=r"web page"):
         search_in(page, name)
     assert len(search_in(page, name, file_format="text").documents) == 2
+
+
+def test_the_pages_of_one_search_are_joined_in_rank_order():
+    numbered = [
+        {**serper([d]), "searchParameters": {"q": "zamek", "page": n}} for n, d in enumerate(DOCUMENTS, 1)
+    ]
+    assert pages(as_json(numbered[::-1])) == [("zamek", DOCUMENTS, [])]
+    started = [serpapi([document]) for document in DOCUMENTS]
+    for number, reply in enumerate(started[1:], 1):
+        reply["search_parameters"]["start"] = str(10 * number)
+    assert pages(as_lines([*started[3:], serpapi([], "b"), *started[:3]])) == [
+        ("b", [], []),
+        ("zamek", DOCUMENTS, []),
+    ]
+
+
+def test_a_search_that_was_saved_twice_loses_nothing():
+    reading = read(
+        as_json([serper(DOCUMENTS[:2]), serper(DOCUMENTS[2:]), {"error": "Too fast.", "code": 429}]), ""
+    )
+    assert len(reading.searches) == 3
+    assert (reading.search().documents, reading.search().problems) == (DOCUMENTS, ["Too fast."])
+
+
+@pytest.mark.parametrize("asked", [{"p": "zamek", "b": 1}, {"text": "zamek", "p": 0}, {"query": "zamek"}])
+def test_serpapi_keeps_each_engines_name_for_the_query(asked):
+    assert pages(as_json({**serpapi(DOCUMENTS), "search_parameters": asked})) == [("zamek", DOCUMENTS, [])]
+
+
+def test_an_unfinished_or_partial_search_says_so():
+    waiting = {"search_metadata": {"status": "Processing"}, "search_parameters": {"q": "a"}}
+    assert "'Processing'" in search_in(as_json(waiting), "a.json").problems[0]
+    partial = dataforseo(DOCUMENTS)
+    partial["tasks"][0] |= {"status_code": 40106, "status_message": "Partial results."}
+    assert search_in(as_json(partial), "a.json").problems == ["Partial results."]
+
+
+def test_a_search_for_places_or_news_has_results_too():
+    reply = {"search_parameters": {"q": "płoty"}, "local_results": [{"title": "Płoty z dębu"}]}
+    assert documents_in(as_json(reply), "a.json") == [Document("Płoty z dębu")]
+
+
+def test_a_column_of_kinds_of_request_does_not_split_a_table():
+    rows = [[kind, d.snippet] for kind in ("cena", "zwrot", "dostawa") for d in DOCUMENTS]
+    assert len(documents_in(as_csv([["Zapytanie", "Treść"], *rows]), "a.csv")) == 15
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "%0 Journal Article\n%T Owls at night\n%A Doe, A.\n%X Owls hunt voles.\n\n",
+        "Title: Owls at night\nAuthors: Doe, A.\nOwls hunt voles.\nSource: Bird Letters\n\n",
+        "- title: Owls at night\n  text: Owls hunt voles.\n",
+        "1\n00:00:01,000 --> 00:00:02,000\nOwls hunt voles.\n\n",
+        "INSERT INTO notes VALUES (1, 'Owls hunt voles.');\n",
+        "<record>\n<title>Owls at night</title>\n</record>\n",
+        "1. Bird Letters.\n\nOwls hunt voles after dusk in the open fields that lie between the woods and\n"
+        "the river, and they return before dawn to the barns in which they have raised\ntheir young.\n\n",
+    ],
+    ids=["endnote", "labels", "yaml", "subtitles", "sql", "xml", "wrapped"],
+)
+def test_an_unknown_structure_is_refused_and_not_read_as_lines(record):
+    with pytest.raises(InputError, match="parts of records"):
+        read((record * 5).encode(), "export.txt")
+    assert documents_in((record * 5).encode(), "export.txt", file_format="text")
+
+
+def test_real_lines_are_not_taken_for_a_structure(data):
+    for name in ("tickets", "questions", "headlines-pl", "abstracts", "ambient"):
+        for search in read_path(data / f"{name}.jsonl.gz").searches:
+            lines = [" ".join(f"{d.title} {d.snippet}".split()) for d in search.documents]
+            assert documents_in("\n".join(lines).encode(), "a.txt") == [Document("", line) for line in lines]

@@ -18,9 +18,17 @@ from carrotpy.files.reading import ReadOptions, read
 from carrotpy.files.writers import fixture
 from tests.files.builders import zipped
 from tests.files.samples import FILES, as_json
+from tests.files.test_articles import ARTICLES
+from tests.files.test_papers import PAPERS
 
 ROUNDS = int(os.environ.get("CARROTPY_FUZZ_ROUNDS", "100"))
-SEEDS = {**FILES, "table.csv.gz": gzip.compress(FILES["table.csv"], mtime=0), "notes.txt": b"owls\nfoxes\n"}
+SEEDS = {
+    **FILES,
+    **PAPERS,
+    **ARTICLES,
+    "table.csv.gz": gzip.compress(FILES["table.csv"], mtime=0),
+    "notes.txt": b"owls\nfoxes\n",
+}
 PIECES = [
     *(bytes([byte]) for byte in b"\0\t\n\r\x1f \"',;.:<>&[]{}\\-019\xff"),
     *(b"null", b"[]", b"{}", b"\\ud800", b"\xef\xbb\xbf", b"\xff\xfe", b"99999999999", b"1e999", b"```"),
@@ -58,7 +66,7 @@ def check(data, name, **options):
     else:
         assert searches
         for search in searches:
-            assert read(fixture(search), "saved.json").searches == [search]
+            assert fixture(read(fixture(search), "saved.json").search()) == fixture(search)
 
 
 @pytest.mark.parametrize("name", SEEDS)

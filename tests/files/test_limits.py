@@ -36,6 +36,9 @@ BYTES, VALUES, DOCUMENTS, DEPTH = (
 ENTITIES = '<!DOCTYPE a [<!ENTITY e0 "ha">' + "".join(
     f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9)
 ) + "]>"  # fmt: skip
+LAUGHS = "|a9|\n\n.. |a0| replace:: ha\n" + "".join(
+    f".. |a{n + 1}| replace:: {f'|a{n}| ' * 9}\n" for n in range(9)
+)
 
 
 def repeated(start, piece, megabytes):
@@ -75,7 +78,7 @@ def hostile_files():
         "wrapped.ris": (b"TY  - JOUR\nAB  - a\n" + b"word\n" * 400_000 + b"ER  - \n", "document_characters"),
         "deep.json": (b"[" * 100_000 + b"]" * 100_000, DEPTH),
         "deepish.json": (b'{"a":' * 500 + b"1" + b"}" * 500, DEPTH),
-        "deep.xml": (b"<a>" * 100_000 + b"</a>" * 100_000, DEPTH),
+        "deep.xml": (b"<a>" * 100_000 + b"</a>" * 100_000, "where Carrot2"),
         "entities.xml": (f"{ENTITIES}<searchresult>&e9;</searchresult>".encode(), "declares entities"),
         "external.xml": (b'<!DOCTYPE a [<!ENTITY e SYSTEM "deep.xml">]><a>&e;</a>', "declares entities"),
         "long keys.json": (as_json([{"title": "words", "k" * MB: wide}]), "read 1"),
@@ -84,16 +87,21 @@ def hostile_files():
             as_json(["<b>a</b>" + tag * 100_000 for tag in ("<a ", "<!--", "<script>", "&a")]),
             "read 4",
         ),
+        "nested.json": (as_json(["<b>a</b>" + "<li><ul>" * 100_000] * 2), "read 2"),
+        "braces.bib": (b"@book{a,title={b}}\n@book{c,title=" + b"{" * 500_000, "read 1"),
+        "tags.nbib": (b"PMID- 1\n" + b"AU  - a\n" * 300_000 + b"      a\n" * 300_000, "read 1"),
+        "laughs.rst": (LAUGHS.encode(), "read 1"),
+        "nested.zip": (zipped({f"{n}.txt.gz": repeated(b"", b"a", 100) for n in range(9)}), BYTES),
         "bomb.xlsx": (declaring(2**31), BYTES),
         "lying.xlsx": (declaring(100), "damaged"),
-        "entities.xlsx": (xlsx("&e9;", "", ENTITIES), "declares entities"),
-        "sparse.xlsx": (xlsx(corners), VALUES),
+        "entities.xlsx": (xlsx("&e9;", "", ENTITIES), "read 0"),
+        "sparse.xlsx": (xlsx(corners), BYTES),
         "shared.xlsx": (xlsx(shared.replace("{}", "1"), f"<si/>{long_text}"), BYTES),
         "bad index.xlsx": (xlsx(shared.replace("{}", "x"), long_text), BYTES),
-        "repeated.ods": (ods(ods_row(ods_cell("a", 16_384), 1_048_576)), VALUES),
+        "repeated.ods": (ods(ods_row(ods_cell("a", 16_384), 1_048_576)), "damaged"),
         "repeated text.ods": (ods(ods_row(ods_cell("a" * 30_000, 10), 100_000)), BYTES),
-        "sparse.ods": (ods(ods_row(ods_cell(""), 10**6) + ods_row(ods_cell("", 90) + ods_cell("a"))), VALUES),
-        "spaces.ods": (ods(ods_row(ods_cell('a<text:s text:c="2000000000"/>'))), BYTES),
+        "sparse.ods": (ods(ods_row(ods_cell(""), 10**6) + ods_row(ods_cell("", 90) + ods_cell("a"))), BYTES),
+        "spaces.ods": (ods(ods_row(ods_cell('owl<text:s text:c="2000000000"/>'))), "read 1"),
     }
 
 

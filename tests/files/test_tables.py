@@ -1,10 +1,14 @@
 """Tables as people really save them."""
 
+from datetime import date, datetime
+
 import pytest
-from hypothesis import given
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 from carrotpy.documents import Document
+from carrotpy.files.options import ReadOptions
+from carrotpy.files.reading import read
 from carrotpy.files.tables import read_records
 from tests.files import builders
 from tests.files.samples import DOCUMENTS, ROWS, as_csv, as_xlsx, documents_in
@@ -111,3 +115,162 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
 def test_a_sentence_that_starts_with_a_familiar_word_is_not_a_header(name, header):
     lines = ["Tak, polecam", "Opis, niestety mylący", "Dobre, ale drogie"]
     assert documents_in((header + "\n".join(lines)).encode(), name) == [Document("", line) for line in lines]
+
+
+def outcome(rows, separator=";", **options):
+    """The number of records, and the lines that were skipped."""
+    reading = read(as_csv(rows, separator), "a.csv", ReadOptions(**options))
+    return len(reading.search().documents), [skipped.line for skipped in reading.skipped]
+
+
+@pytest.mark.parametrize("header", [None, True])
+def test_familiar_words_in_a_later_row_do_not_make_it_the_header(header):
+    rows = [
+        [f"2024-03-{n + 1:02}", f"Osoba {n}", "Telefon", "Skarga", f"Paczka numer {n} nie doszła"]
+        for n in range(20)
+    ]
+    rows[4][2:4] = "Email", "Pytanie"
+    assert outcome([["Kiedy", "Kto", "Kanał", "Rodzaj", "Sprawa"], *rows], header=header) == (20, [])
+    assert outcome(rows[4:]) == (16, [])
+
+
+TEXTS = [document.snippet for document in DOCUMENTS]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([["Super"], *zip(TEXTS)], (5, [1])),
+        ([["Super"], *((text, n) for n, text in enumerate(TEXTS))], (6, [])),
+        ([["Lp.", "Partia"], [1, "Lewica"], [2, "Zieloni"], [3, "Razem"]], (3, [])),
+        ([["Opis", "Kwota"], ["Zwrot", 1], ["Rabat", 2], ["Razem", 3]], (2, [4])),
+        ([["Opis", "Cena", "Masa"], ["", "zł", "kg"], *((text, 1, 2) for text in TEXTS)], (5, [2])),
+        ([["Opis", "Cena", "Masa"], ["Super", "brak", "brak"], *((text, 1, 2) for text in TEXTS)], (6, [])),
+        (
+            [
+                ["Q1", "Q2", "Q3", "Q4"],
+                ["Start", "Wiek", "Ocena", "Co sądzisz?"],
+                *((1, 2, 3, t) for t in TEXTS),
+            ],
+            (5, [2]),
+        ),
+        ([["Produkt", 2023, 2024], *((text, 1, 2) for text in TEXTS)], (5, [])),
+        ([["", "text"], *enumerate(TEXTS)], (5, [])),
+        ([["Raport"], ["Autor", "Jan Nowak"], *ROWS[:3], ROWS[0], *ROWS[3:]], (5, [1, 2, 6])),
+    ],
+)
+def test_a_row_is_a_record_unless_it_is_listed(rows, expected):
+    assert outcome(rows) == expected
+
+
+@pytest.mark.parametrize("head", ["", "Komentarz\n", "Co się podobało, a co nie?\n"])
+def test_one_column_as_polish_excel_saves_it(head):
+    lines = ["Dobre, ale drogie", "Szybko, tanio", "Nie polecam, bo zepsute", 'Napis "nowy"; rysa, plama']
+    data = head.encode("cp1250") + as_csv(zip(lines), ";", "cp1250")
+    assert documents_in(data, "a.csv") == [Document("", line) for line in lines]
+
+
+def test_the_separator_can_be_named():
+    assert documents_in(b"owls,voles\nfoxes,bins\n", "a.csv", separator="none")[1].snippet == "foxes,bins"
+
+
+WORDS = [
+    "Email",
+    "Pytanie",
+    "Opis",
+    "Razem",
+    "data",
+    "paczka",
+    "żółw",
+    "a,",
+    "b;",
+    '"c"',
+    "d\ne",
+    "f|g",
+    "4,5",
+]
+KINDS = {
+    "text": st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join),
+    "category": st.sampled_from(WORDS[:5]),
+    "number": st.integers(-99, 9999).map(str),
+    "price": st.integers(1, 9999).map(lambda cents: f"{cents // 100},{cents % 100:02}"),
+    "date": st.dates(date(2000, 1, 1), date(2030, 1, 1)).map(str),
+    "rare": st.sampled_from(["", "", "tak"]),
+}
+
+
+@st.composite
+def tables(draw):
+    """Rows above the header, the header, and records whose text has a mark of its own."""
+    kinds = draw(st.lists(st.sampled_from(list(KINDS)), max_size=4))
+    place = draw(st.integers(0, len(kinds)))
+    records = [[draw(KINDS[kind]) for kind in kinds] for _ in range(draw(st.integers(3, 12)))]
+    for number, record in enumerate(records):
+        record.insert(place, f"sprawa {number}x {draw(KINDS['text'])}")
+    header = [f"Pole {letter}" for letter in "ABCD"[: len(kinds)]]
+    header.insert(place, draw(st.sampled_from(["Treść", "Sprawa"])))
+    return draw(st.sampled_from([[], [], [["Raport za marzec"], []]])), header, records
+
+
+@settings(max_examples=300)
+@given(tables(), st.sampled_from(",;\t"), st.booleans(), st.sampled_from([None, True, False]))
+def test_every_row_is_a_record_or_the_header_or_is_listed_as_skipped(table, separator, has_header, option):
+    above, header, records = table
+    data = as_csv([*above, *[header] * has_header, *records], separator)
+    reading = read(data, "a.csv", ReadOptions(header=option if has_header else option and None))
+    shown = [str([*document.as_dict().values()]) for document in reading.search().documents]
+    shown += [skipped.text for skipped in reading.skipped]
+    note(data.decode())
+    assert [sum(f"sprawa {n}x" in text for text in shown) for n in range(len(records))] == [1] * len(records)
+
+
+@settings(max_examples=300)
+@given(tables(), st.sampled_from(",;\t"))
+def test_a_table_with_a_header_is_read_cell_for_cell(table, separator):
+    above, header, records = table
+    above = above if len(header) > 1 else []
+    expected = [dict(zip(header, record, strict=True)) for record in records]
+    assert read_records(as_csv([*above, header, *records], separator), "a.csv") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "values"),
+    [
+        ("A", ["-12,50", "1 234,5", "7", ""], [-12.5, 1234.5, 7, None]),
+        ("A", ["1,234.5", "0.25", "N/A"], [1234.5, 0.25, "N/A"]),
+        ("A", ["1.234.567", "12"], [1234567, 12]),
+        ("A", ["15.03.2024", "1.4.2024"], [date(2024, 3, 15), date(2024, 4, 1)]),
+        ("A", ["3/4/2024", "3/15/2024"], [date(2024, 3, 4), date(2024, 3, 15)]),
+        (
+            "A",
+            ["2024-03-15T10:30:00", "2024/03/16 9:05"],
+            [datetime(2024, 3, 15, 10, 30), datetime(2024, 3, 16, 9, 5)],
+        ),
+        *(
+            (name, texts, texts)
+            for name, texts in [
+                ("A", ["1,234", "12"]),
+                ("A", ["3/4/2024", "5/6/2024"]),
+                ("A", ["007", "120"]),
+                ("A", ["+48600100200", "+48600100201"]),
+                ("A", ["600 100 200", "600100201"]),
+                ("A", ["12345678901234567890", "1"]),
+                ("A", ["30-001", "02-495"]),
+                ("A", ["1.9", "1.10"]),
+                ("A", ["12", "dużo"]),
+                ("A", ["2024-02-30", "2024-02-28"]),
+                ("Zip code", ["90210", "10001"]),
+            ]
+        ),
+    ],
+)
+def test_a_column_is_typed_only_if_it_can_be_read_in_one_way(name, texts, values):
+    documents = (
+        read(as_csv([["text", name], *(["owls", text] for text in texts)], ";"), "a.csv").search().documents
+    )
+    assert [repr(document.fields[name]) for document in documents] == list(map(repr, values))
+
+
+def test_one_column_settles_another_and_titles_stay_as_they_are_written():
+    data = as_csv([["title", "text", "a", "b"], ["1,50", "owls", "1,234", "2,5"]], ";")
+    assert read(data, "a.csv").search().documents == [Document("1,50", "owls", "", {"a": 1.234, "b": 2.5})]

@@ -2,7 +2,9 @@ import csv
 import io
 import json
 import zipfile
+from datetime import date, datetime
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +14,10 @@ from carrotpy.clusters import Cluster
 from carrotpy.documents import Document, Search
 from carrotpy.errors import InputError
 from carrotpy.files.reading import read
-from carrotpy.files.writers import csv_bytes, export, fixture, xlsx_bytes
+from carrotpy.files.spreadsheets import csv_bytes, xlsx_bytes
+from carrotpy.files.writers import export, fixture
 from carrotpy.result import Result
-from tests.files.samples import DOCUMENTS, FILES, RECORDS, as_json, search_in
+from tests.files.samples import DOCUMENTS, FILES, RECORDS, as_csv, as_json, search_in
 
 SEARCH = Search("zamek", [own._replace(fields={"group": f"own {n}"}) for n, own in enumerate(DOCUMENTS)])
 CLUSTERING = Result.of(
@@ -26,15 +29,28 @@ CLUSTERING = Result.of(
 )
 HEADER = ["group", "subgroups", "document", "title", "snippet", "url", "original_group"]
 MEMBERS = [
-    ("Łódź", "", 0),
-    ("Łódź", "żółta", 1),
+    ("Łódź", "", 1),
     ("Łódź", "żółta", 2),
-    ("b", "", 2),
+    ("Łódź", "żółta", 3),
     ("b", "", 3),
-    ("Other", "", 4),
+    ("b", "", 4),
+    ("Other", "", 5),
 ]
-ROWS = [[*member, *DOCUMENTS[member[2]].texts, f"own {member[2]}"] for member in MEMBERS]
-FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "{=1+1}", "a;=1+1", "a\n=1+1", 'a;"=1+1']
+ROWS = [[*member, *DOCUMENTS[member[2] - 1].texts, f"own {member[2] - 1}"] for member in MEMBERS]
+FORMULAS = [
+    "=1+1",
+    "+1+1",
+    "-1+1",
+    "@SUM(A1)",
+    " =1+1",
+    "\t=1+1",
+    "{=1+1}",
+    "a;=1+1",
+    "a,=1+1",
+    "a;-1+1",
+    "a\n=1+1",
+    'a;"=1+1',
+]
 
 
 def sheet(data, name):
@@ -108,8 +124,8 @@ def test_json_has_the_public_shape_and_can_be_opened_again():
     assert search_in(data, "groups.json") == SEARCH
 
 
-def test_csv_has_a_row_for_each_membership_and_the_mark_that_excel_needs():
-    data = export(SEARCH, CLUSTERING, "csv")
+def test_csv_can_have_a_row_for_each_membership_and_has_the_mark_that_excel_needs():
+    data = export(SEARCH, CLUSTERING, "csv", memberships=True)
     assert data.startswith(b"\xef\xbb\xbf")
     assert list(csv.reader(io.StringIO(data.decode("utf-8-sig")))) == [
         HEADER,
@@ -119,7 +135,7 @@ def test_csv_has_a_row_for_each_membership_and_the_mark_that_excel_needs():
 
 def test_xlsx_has_the_memberships_and_a_summary():
     data = export(SEARCH, CLUSTERING, "xlsx")
-    assert sheet(data, "Documents") == [HEADER, *ROWS]
+    assert sheet(data, "Memberships") == [row[:4] for row in (HEADER, *ROWS)]
     assert sheet(data, "Groups")[1:] == [
         ["Łódź", "", 3, 2.5, "statek"],
         ["Łódź", "żółta", 2, 1.0, ""],
@@ -147,5 +163,59 @@ def test_xlsx_cells_stay_text():
 
 def test_values_of_other_kinds_keep_their_meaning():
     row = [-1.5, 12345678901234567890, None, True, ["a", "b"], {"k": 1}]
-    expected = [-1.5, "12345678901234567890", "", "true", "a; b", '{"k": 1}']
+    expected = [-1.5, "12345678901234567890", "", True, "a; b", '{"k": 1}']
     assert sheet(xlsx_bytes({"A": ("abcdef", [row])}), "A")[1] == expected
+
+
+def test_a_document_in_two_groups_has_one_row_with_the_number_that_the_page_shows():
+    header, *rows = sheet(export(SEARCH, CLUSTERING, "xlsx"), "Documents")
+    records = [dict(zip(header, row, strict=True)) for row in rows]
+    assert [(record["document"], record["title"]) for record in records] == [
+        (number, document.title) for number, document in enumerate(DOCUMENTS, 1)
+    ]
+    assert [record["groups"] for record in records] == ["Łódź", "Łódź", "Łódź; b", "b", ""]
+    assert [record["group"] for record in records] == list(CLUSTERING.to_frame("pandas")["group_"])
+
+
+POLISH = [
+    ["Opis", "Kwota", "Sztuk", "Data", "Zmiana", "Telefon", "Kod", "Lista"],
+    [
+        "Zwrot za buty",
+        "-12,5",
+        "3",
+        "15.03.2024",
+        "2024-03-15 10:30:00",
+        "+48 600 100 200",
+        "00123",
+        "a\n- b",
+    ],
+    ["Opłata za kuriera", "1 234,56", "", "01.04.2024", "2024-04-01 08:00:00", "600100200", "04567", "c"],
+]
+
+
+def exported(data, format):
+    reading = read(data, "a.csv")
+    search = reading.search()
+    return export(search, Result.of(search.documents, []), format, reading.dialect)
+
+
+def test_csv_opens_in_the_excel_that_the_input_came_from():
+    text = exported(as_csv(POLISH, ";", "cp1250"), "csv").decode("utf-8-sig")
+    assert [row[-7:] for row in csv.reader(io.StringIO(text, newline=""), delimiter=";")][1:] == [
+        ["-12,5", "3", "2024-03-15", "2024-03-15 10:30:00", "+48 600 100 200", "00123", "a\n- b"],
+        ["1234,56", "", "2024-04-01", "2024-04-01 08:00:00", "600100200", "04567", "c"],
+    ]
+    assert "\t-12,5\t" in exported(as_csv(POLISH, "\t", "utf-16"), "csv").decode("utf-16")
+
+
+def test_xlsx_has_numbers_and_dates_that_can_be_summed_and_sorted():
+    book = openpyxl.load_workbook(io.BytesIO(exported(as_csv(POLISH, ";"), "xlsx")))
+    assert [row[-7:-1] for row in book["Documents"].values][1:] == [
+        (-12.5, 3, datetime(2024, 3, 15), datetime(2024, 3, 15, 10, 30), "+48 600 100 200", "00123"),
+        (1234.56, None, datetime(2024, 4, 1), datetime(2024, 4, 1, 8), "600100200", "04567"),
+    ]
+
+
+def test_dates_that_excel_lacks_are_text():
+    row = [date(1850, 1, 2), datetime.fromisoformat("2024-01-02T03:04:05+01:00")]
+    assert sheet(xlsx_bytes({"A": ("ab", [row])}), "A")[1] == ["1850-01-02", "2024-01-02 03:04:05+01:00"]

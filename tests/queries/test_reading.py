@@ -4,7 +4,7 @@ import pytest
 
 from carrotpy.errors import InputError, LimitError
 from carrotpy.files.options import ReadOptions
-from carrotpy.files.writers import xlsx_bytes
+from carrotpy.files.spreadsheets import xlsx_bytes
 from carrotpy.queries.log import clickthrough, clickthrough_basis
 from carrotpy.queries.reading import add_labellings, read_keywords, read_pages
 

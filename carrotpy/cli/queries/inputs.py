@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from carrotpy.errors import InputError
-from carrotpy.files.unpacking import FORMATS, suffix_of
+from carrotpy.files.formats import FORMATS
+from carrotpy.files.unpacking import suffix_of
 from carrotpy.queries.parameters import QueryParameters
 
 INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)

@@ -12,10 +12,12 @@ from urllib.parse import quote
 
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.files.contents import Skipped
+from carrotpy.files.gathering import files_under
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.sources.index import store
-from carrotpy.sources.index.inputs import documents_in, files_under
+from carrotpy.sources.index.inputs import documents_in
 from carrotpy.sources.index.keys import Vocabulary, analysis_version, batches
 
 Row = tuple[int, str, str]
@@ -31,7 +33,12 @@ class Report:
     total: int = 0
     done: float = 0
     skipped: list[str] = field(default_factory=list)
-    """Why each of some files in the folders could not be read. What they held before is kept."""
+    """Which rows and files were not read, and why. What such a file held before is kept."""
+    skipped_files: int = 0
+
+    def skip(self, skipped: Sequence[Skipped]) -> None:
+        self.skipped += map(str, skipped)
+        self.skipped_files += sum(own.files for own in skipped)
 
 
 class File(NamedTuple):
@@ -57,11 +64,13 @@ def update_index(
 ) -> Report:
     """Index what is new under the paths, and drop what has gone. With `prune`, drop all other paths too."""
     roots = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
-    files = {os.fsencode(file.path): file for root in roots for file in _files(root, base_url, options)}
+    skipped: list[Skipped] = []
+    files = {os.fsencode(f.path): f for root in roots for f in _files(root, base_url, options, skipped)}
     if not files and not index.exists():
-        raise InputError("There is nothing to index: no text, Markdown, HTML or record files were found.")
+        raise InputError("There is nothing to index: no documents or files of records were found.")
     with store.writing(index) as database:
         writer = Writer(database, language, progress)
+        writer.report.skip(skipped)
         stamps = dict(database.execute("SELECT path, stamp FROM files"))
         covered = set(roots)
         unseen = {key: Path(os.fsdecode(key)) for key in stamps.keys() - files.keys()}
@@ -72,10 +81,10 @@ def update_index(
     return writer.report
 
 
-def _files(root: Path, base_url: str, options: ReadOptions) -> Iterator[File]:
+def _files(root: Path, base_url: str, options: ReadOptions, skipped: list[Skipped]) -> Iterator[File]:
     is_folder = root.is_dir()
     how = options.model_dump(exclude_none=True)
-    for path in files_under(root) if is_folder else [root]:
+    for path in files_under(root, skipped) if is_folder else [root]:
         # Visitors see the address, so it does not say where on the server the folder is.
         address = path.relative_to(root if is_folder else root.parent).as_posix()
         if base_url:
@@ -109,12 +118,13 @@ class Writer:
         size = sum(file.size for file in files)
         for file in files:
             try:
-                documents = documents_in(file.path, file.address, options, limits)
+                documents, skipped = documents_in(file.path, file.address, options, limits)
             except (InputError, OSError) as error:
                 if file.named:
                     raise
-                self.report.skipped.append(str(error))
+                self.report.skip([Skipped(str(error), files=1)])
             else:
+                self.report.skip(skipped)
                 yield from self._replace(file, documents, file.size / size)
 
     def _replace(self, file: File, documents: list[Document], share: float) -> Iterator[Row]:

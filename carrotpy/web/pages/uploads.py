@@ -34,7 +34,10 @@ class Upload:
 
     @property
     def others(self) -> list[Control]:
-        return [self._column("query_field", self.reading.query_field), *_format_controls(self._options)]
+        return [
+            self._column("query_field", self.reading.parts[0].query_field),
+            *_format_controls(self._options),
+        ]
 
     def _column(self, name: str, used: str) -> Control:
         return column_control(self._options, name, used, self.reading.columns)
