@@ -21,6 +21,7 @@ _PLACES = (
     Path(os.environ.get("CARROTPY_TOOLS", "/opt/carrotpy-tools")) / "solr",
     Path(__file__).parents[1] / "build" / "solr",
 )
+_TIMER = Path(__file__).with_name("Carrot2.java")
 _JARS = ("carrot2-core", "hppc", "jackson-annotations", "jackson-core", "jackson-databind")
 # Of processor time, so that a busy machine cannot cut it short. Half compiled, STC is 3 times as slow.
 _JIT_SECONDS = 25
@@ -51,14 +52,13 @@ def jars() -> list[Path]:
 
 
 @contextmanager
-def compiled() -> Iterator[list[str]]:
-    """The command that runs Carrot2.java, but for the algorithm's name."""
+def compiled(source: Path = _TIMER) -> Iterator[list[str]]:
+    """The command that runs a Java program with Carrot2's classes at hand."""
     jdk = installed() / "lib" / "jvm" / "bin"
     with TemporaryDirectory() as classes:
         path = os.pathsep.join(map(str, [classes, *jars()]))
-        source = Path(__file__).with_name("Carrot2.java")
         subprocess.run([jdk / "javac", "-cp", path, "-d", classes, source], check=True)
-        yield [str(jdk / "java"), "-cp", path, "Carrot2"]
+        yield [str(jdk / "java"), "-cp", path, source.stem]
 
 
 @contextmanager

@@ -2,21 +2,28 @@
 
 import logging
 from threading import Lock, Thread
+from typing import Literal
 
 from flask import Blueprint, Response
 
 from carrotpy import pipeline
-from carrotpy.web.replies import json_reply
+from carrotpy.web.replies import Reply, json_reply
 
 blueprint = Blueprint("health", __name__)
 log = logging.getLogger(__name__)
+
+Status = Literal["starting", "ok", "failed"]
+
+
+class Health(Reply):
+    status: Status
 
 
 class WarmUp:
     """Compiles or loads the kernels in the background. They belong to the process, not to an app."""
 
     def __init__(self) -> None:
-        self.status = "starting"
+        self.status: Status = "starting"
         self._started = Lock()
 
     def start(self) -> None:
@@ -40,6 +47,6 @@ warm_up = WarmUp()
 def healthz() -> Response:
     warm_up.start()
     status = warm_up.status
-    response = json_reply({"status": status}, 200 if status == "ok" else 503)
+    response = json_reply(Health(status=status), 200 if status == "ok" else 503)
     response.cache_control.no_store = True
     return response

@@ -1,6 +1,6 @@
 """What the query string of the page, or of /api/search, asks for. Names that it does not know are skipped."""
 
-from typing import Any, get_origin
+from typing import Annotated, Any, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.datastructures import MultiDict
@@ -11,6 +11,8 @@ from carrotpy.parameters import Parameters
 from carrotpy.web.store import Results, store
 
 BLANK_MEANS_NONE = {"title_field", "snippet_field", "url_field", "query_field"}
+
+UseModel = Annotated[bool, Field(description="Use the sentence model that the operator has allowed.")]
 
 
 class Subject(BaseModel):
@@ -26,6 +28,7 @@ class Subject(BaseModel):
         description="The id of earlier results, to have those again; `new` searches again.",
     )
     upload: str = Field(default="", description="The token of an upload, to group in place of a search.")
+    use_model: UseModel = False
 
 
 def parse(model: type[Model], args: MultiDict[str, str]) -> Model:

@@ -3,12 +3,15 @@
 import json
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flask import Response, after_this_request, current_app, has_request_context
 
 from carrotpy.config import Config
+from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.features.embeddings import Embeddings, Progress, embed
 from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.files.reading import Reading, read
 from carrotpy.sources.registry import open_sources
@@ -17,10 +20,10 @@ from carrotpy.web.clients import current_client
 from carrotpy.web.errors import Expired, Unavailable
 from carrotpy.web.rates import count_job
 from carrotpy.web.results import Results, size_of
-from carrotpy.web.searches import Searches
+from carrotpy.web.searches import KEPT_SECONDS, Searches
 from carrotpy.web.settings import Settings
 from carrotpy.web.shelves import FolderShelf, RedisShelf, Shelf, private_folder
-from carrotpy.web.traffic import LIGHT_BYTES, take_turn
+from carrotpy.web.traffic import LIGHT_BYTES, stop_if_client_left, take_turn
 
 __all__ = ["Results", "Store", "store"]
 
@@ -89,6 +92,31 @@ class Store:
             take_turn()  # even a small file may unpack to a large one
             found = self.cache.fill(key, parse)
         return found.reading
+
+    def embedded(self, results: Results, progress: Progress | None = None) -> Results:
+        """The same results, with the vectors of the operator's model."""
+        if (ready := self.embedded_if_ready(results)) is None:
+            key = ("embedded", results.key)
+            embeddings = self.embeddings(results.search.documents, progress=progress)
+            ready = Results(results.search, self.limits, key, results.id, embeddings)
+            self.cache.keep(key, ready, time.time() + KEPT_SECONDS)
+            self._lend(ready)
+        return ready
+
+    def embedded_if_ready(self, results: Results) -> Results | None:
+        ready = self.cache.get(("embedded", results.key))
+        return ready and self._lend(ready)
+
+    def embeddings(
+        self, documents: Sequence[Document], language: str = "auto", progress: Progress | None = None
+    ) -> Embeddings:
+        """From the operator's model, the only one that a request can have."""
+        if not self.settings.model:
+            raise InputError("This server has no sentence model (server.model).")
+        take_turn()
+        return embed(
+            documents, self.settings.model, language=language, progress=progress or stop_if_client_left
+        )
 
     def put(self, data: bytes, name: str, client: str | None = None) -> str:
         """Keep a file where every worker finds it, and return the unguessable token of its address.

@@ -13,6 +13,7 @@ from flask import Flask, current_app, g, has_request_context
 from carrotpy.errors import translatable
 from carrotpy.parameters import Parameters
 from carrotpy.web.clients import current_client, departure_test
+from carrotpy.web.errors import Unavailable
 from carrotpy.web.queues import FairQueue, Turn
 
 LIGHT_BYTES = 512 * 1024
@@ -43,6 +44,12 @@ def take_turn_to_group(parameters: Parameters, documents: int) -> None:
     """Take the turn that one grouping with these parameters needs."""
     factorises = parameters.algorithm in ("lingo", "kmeans")
     take_turn(costly=factorises and documents > LIGHT_FACTORISED_DOCUMENTS)
+
+
+def stop_if_client_left(*_progress: object) -> None:
+    """For long work to call between its steps."""
+    if has_request_context() and departure_test()():
+        raise Unavailable("The connection was closed before the work was done.")
 
 
 def reserve_turn() -> Turn:

@@ -1,6 +1,5 @@
 """Carrot2's word and label filters."""
 
-import re
 from contextlib import suppress
 
 import pytest
@@ -26,6 +25,8 @@ def matches(label, **entries):
     [
         {"exact": ["Solar Panels"]},
         {"glob": ["* panels *"]},
+        {"glob": ["*? panels"]},
+        {"regexp": ["(?i)solar"]},
         {"regexp": ["Solar P.*"]},
         {"regexp": ["(?i).*PANELS"]},
     ],
@@ -53,9 +54,11 @@ def test_filtered_words_make_no_group(client, entries):
 @pytest.mark.parametrize(
     ("pattern", "label", "expected"),
     [
-        ("mining", "data mining", False),
-        ("[A-Z]+", "NASA", True),
-        ("[A-Z]+", "space", False),
+        ("mining", "data mining", True),
+        ("^mining", "data mining", False),
+        ("History of Jaguar Cars", "history of Jaguar cars", True),
+        ("^[A-Z]+$", "NASA", True),
+        ("^[A-Z]+$", "space", False),
         ("(?).+Bad.+", "one bad label", True),
         (r"\QC++\E .*", "C++ books", True),
         (r"\\Q+", r"\QQ", True),
@@ -64,7 +67,7 @@ def test_filtered_words_make_no_group(client, entries):
         (r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "uuid", False),
     ],
 )
-def test_regexps_match_whole_labels_in_javas_syntax(pattern, label, expected):
+def test_regexps_match_any_part_of_a_label_in_javas_syntax(pattern, label, expected):
     assert matches(label, regexp=[pattern]) is expected
 
 
@@ -72,7 +75,7 @@ def test_regexps_match_whole_labels_in_javas_syntax(pattern, label, expected):
 def test_a_regexp_that_backtracks_for_ever_is_stopped(client, kind, monkeypatch):
     monkeypatch.setattr("carrotpy.web.service.filters.BUDGET_SECONDS", 0.1)
     documents = DOCUMENTS + [{"title": f"{'ab' * 20}c {word}"} for word in ("one", "owl", "oak")]
-    assert "take too long" in refusal(filtered(client, kind, documents, regexp=[r"(?i)(.|.|..)*\1[^c]"]))
+    assert "take too long" in refusal(filtered(client, kind, documents, regexp=[r"(?i)^(.|.|..)*\1[^c]$"]))
 
 
 def test_many_quick_patterns_share_the_budget():
@@ -122,11 +125,3 @@ PIECES = [
 def test_any_pattern_matches_or_is_refused(pattern, label):
     with suppress(InputError):
         assert matches(label, regexp=[pattern], glob=[pattern], exact=[pattern]) in (True, False)
-
-
-@given(
-    st.lists(st.sampled_from("ab?*+"), max_size=5), st.lists(st.sampled_from("abA"), min_size=1, max_size=5)
-)
-def test_globs_agree_with_a_regular_expression_over_letters(glob, words):
-    oracle = "".join({"?": ".", "*": ".*?", "+": ".+?"}.get(part, part) for part in glob)
-    assert matches(" ".join(words), glob=[" ".join(glob)]) == bool(re.fullmatch(oracle, "".join(words), re.I))

@@ -4,11 +4,13 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from schemathesis import GenerationMode
 from schemathesis.specs.openapi.checks import negative_data_rejection, positive_data_acceptance
 
 from carrotpy.parameters import Parameters
 from carrotpy.web.health import warm_up
 from carrotpy.web.service.attributes import ATTRIBUTES
+from carrotpy.web.service.schemas import GroupedSearch
 from tests.server.examples import DOCUMENTS
 from tests.server.servers import ROOT
 
@@ -25,17 +27,18 @@ def test_the_description_is_valid_openapi(description):
 
 
 @pytest.mark.parametrize(
-    ("method", "path"),
+    ("method", "path", "mode"),
     [
-        ("GET", "/service/list"),
-        ("POST", "/service/cluster"),
-        ("GET", "/api/search"),
-        ("GET", "/api/sources"),
-        ("POST", "/api/uploads"),
-        ("GET", "/healthz"),
+        ("GET", "/service/list", GenerationMode.POSITIVE),
+        ("POST", "/service/cluster", GenerationMode.POSITIVE),
+        ("POST", "/service/cluster", GenerationMode.NEGATIVE),
+        ("GET", "/api/search", GenerationMode.POSITIVE),
+        ("GET", "/api/search", GenerationMode.NEGATIVE),
+        ("GET", "/api/sources", GenerationMode.POSITIVE),
+        ("POST", "/api/uploads", GenerationMode.POSITIVE),
+        ("GET", "/healthz", GenerationMode.POSITIVE),
     ],
 )
-@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
 def test_replies_follow_the_description(description, method, path, mode):
     @settings(max_examples=40, suppress_health_check=list(HealthCheck))
     @given(description[path][method].as_strategy(generation_mode=mode), st.booleans())
@@ -49,6 +52,7 @@ def test_replies_follow_the_description(description, method, path, mode):
                 "source": "samples",
                 "upload": "",
                 "results": 30,
+                "use_model": False,
             }
         # A schema cannot say which regexps compile or which sources exist; query strings are read leniently.
         excluded = [positive_data_acceptance] + (
@@ -56,8 +60,12 @@ def test_replies_follow_the_description(description, method, path, mode):
         )
         case.call_and_validate(excluded_checks=excluded)
 
-    if mode.is_positive or path in ("/service/cluster", "/api/search"):
-        check()
+    check()
+
+
+@pytest.mark.parametrize("query", ["q=jaguar", "q=zamek&algorithm=stc"])
+def test_a_search_has_the_described_keys_and_no_others(client, query):
+    assert GroupedSearch.model_validate(client.get(f"/api/search?{query}").json).clusters
 
 
 def test_every_parameter_is_described_with_its_range(client):

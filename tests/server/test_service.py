@@ -2,8 +2,10 @@
 
 import json
 
+import numpy as np
 import pytest
 
+from carrotpy.features.embeddings import Embeddings
 from tests.server.examples import DOCUMENTS, GROUPS, TITLES, labels, members
 
 ALGORITHMS = ["Bisecting K-Means", "Context", "Lingo", "STC"]
@@ -68,8 +70,9 @@ def test_request_overrides_its_template_and_needs_neither(client):
     assert members(client.post("/service/cluster", json={"documents": TITLES}).json) == GROUPS
 
 
-def test_flags(client):
-    reply = post(client, path="/service/cluster?indent&serviceInfo=true")
+@pytest.mark.parametrize("on", ["", "=true", "=yes", "=ON", "=enabled"])
+def test_flags(client, on):
+    reply = post(client, path=f"/service/cluster?indent{on}&serviceInfo{on}")
     assert reply.text.startswith('{\n  "clusters"')
     assert list(reply.json["serviceInfo"]) == ["clusteringTimeMillis", "requestHandlingTimeMillis"]
     assert post(client, path="/service/cluster?indent=false&serviceInfo=false").data == post(client).data
@@ -91,6 +94,45 @@ def test_every_field_is_clustered_and_numbers_and_nulls_are_accepted(client):
         for n, title in enumerate(TITLES)
     ]
     assert members(post(client, documents=[*documents, None, {}]).json) == GROUPS
+
+
+NESTED = [
+    {"id": n, "author": {"name": "Ann Smith"}, "body": {"text": title}} for n, title in enumerate(TITLES)
+]
+
+
+def test_the_text_of_nested_documents_is_found_as_in_a_file(client):
+    reply = post(client, documents=NESTED)
+    assert members(reply.json) == GROUPS
+    assert "body.text" in json.loads(reply.headers["Carrotpy-Fields"]).values()
+
+
+def test_fields_can_be_named_in_the_parameters_or_the_address(client):
+    documents = [{**own, "note": {"text": TITLES[-1 - own["id"]]}} for own in NESTED]
+    reversed_groups = sorted(sorted(len(TITLES) - 1 - n for n in group) for group in GROUPS)
+    named = post(client, {"title_field": "", "snippet_field": "note.text"}, documents=documents)
+    assert members(named.json) == reversed_groups
+    path = "/service/cluster?title_field=&snippet_field=body.text"
+    assert members(post(client, path=path, documents=documents).json) == GROUPS
+
+
+def test_the_operators_model_is_used_by_a_switch_and_once_for_a_search(make_app, monkeypatch):
+    asked = []
+
+    def embed(documents, model, **_):
+        asked.append(model)
+        return Embeddings(np.eye(len(documents), dtype=np.float32), model)
+
+    monkeypatch.setattr("carrotpy.web.store.embed", embed)
+    client = make_app(model="the/operators").test_client()
+    assert (
+        post(client, algorithm="Context").status_code == client.get("/api/search?q=jaguar").status_code == 200
+    )
+    assert asked == []
+    assert post(client, {"use_model": True}, algorithm="Context").status_code == 200
+    for threshold in (0.2, 0.4):
+        assert client.get(f"/api/search?q=jaguar&use_model=on&merge_threshold={threshold}").status_code == 200
+    assert asked == ["the/operators"] * 2
 
 
 def test_no_phrase_runs_from_one_field_into_the_next(client):
@@ -118,9 +160,9 @@ def test_no_phrase_runs_from_one_field_into_the_next(client):
     ],
 )
 def test_parameters_take_effect(client, parameters, expected):
-    reply = post(client, parameters).json
-    assert members(reply) == expected
-    assert "ignored" not in reply
+    reply = post(client, parameters)
+    assert members(reply.json) == expected
+    assert "Carrotpy-Ignored" not in reply.headers
 
 
 def test_label_parameters_take_effect(client):
@@ -151,9 +193,9 @@ def test_lingos_smallest_group(client):
 
 def test_parameters_that_we_lack_are_listed(client):
     parameters = {"singleTermBoost": 0.5, "preprocessing": {"wordDfThreshold": 1}, "clusterCount": 3}
-    reply = post(client, parameters).json
-    assert reply["ignored"] == ["clusterCount", "preprocessing.wordDfThreshold", "singleTermBoost"]
-    assert reply["clusters"] == post(client).json["clusters"]
+    reply = post(client, parameters)
+    assert reply.headers["Carrotpy-Ignored"] == "clusterCount, preprocessing.wordDfThreshold, singleTermBoost"
+    assert reply.json == post(client).json
 
 
 @pytest.mark.parametrize(
@@ -174,7 +216,10 @@ def test_parameters_that_we_lack_are_listed(client):
         ({"docs": []}, "docs"),
         ({"documents": {}}, "documents"),
         ({"documents": [{}, 7]}, "Document 1"),
-        ({"documents": [{"author": {"name": "x"}}]}, "author of document 0"),
+        ({"parameters": {"snippet_field": "body.text"}}, "body.text"),
+        ({"parameters": {"model": "someone/else"}}, "Unknown parameter: model"),
+        ({"parameters": {"use_model": "someone/else"}}, "use_model"),
+        ({"parameters": {"use_model": True}}, "server.model"),
     ],
 )
 def test_a_mistake_is_refused_by_name(client, changes, named):
@@ -182,7 +227,17 @@ def test_a_mistake_is_refused_by_name(client, changes, named):
 
 
 @pytest.mark.parametrize(
-    "body", [b"", b"[]", b"{", b"{} {}", b"\xff", b"[" * 10**5, b'{"a": ' + b"9" * 10**4 + b"}"]
+    "body",
+    [
+        b"",
+        b"[]",
+        b"{",
+        b"{} {}",
+        b"\xff",
+        b"[" * 10**5,
+        b'{"documents": [' + b'{"a":' * 700 + b"1" + b"}" * 700 + b"]}",
+        b'{"a": ' + b"9" * 10**4 + b"}",
+    ],
 )
 def test_a_body_that_is_no_request_is_refused(client, body):
     assert refusal(client.post("/service/cluster", data=body))

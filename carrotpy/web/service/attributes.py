@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from carrotpy.errors import InputError, validated
 from carrotpy.parameters import Algorithm, Parameters
+from carrotpy.web.query_string import UseModel
 from carrotpy.web.service.filters import Dictionary
 
 ALL = get_args(Algorithm)
@@ -89,6 +90,18 @@ LACKING = [
     "preprocessing.labelFilters.stopWordLabelFilter.enabled",
 ]
 
+
+class Choices(BaseModel):
+    """How to treat the documents. Each may stand in `parameters` or in the address."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    title_field: str | None = Field(default=None, description="The title's field, or its dotted path.")
+    snippet_field: str | None = Field(default=None, description="The text's field, or its dotted path.")
+    url_field: str | None = Field(default=None, description="The address's field, or its dotted path.")
+    use_model: UseModel = False
+
+
 OURS = [name for name in Parameters.model_fields if name not in ("language", "algorithm")]
 _SECTIONS = {path[:end] for path in [*ATTRIBUTES, *LACKING] for end, c in enumerate(path) if c == "."}
 
@@ -98,6 +111,8 @@ class Attributes(NamedTuple):
 
     ours: dict[str, Any]
     """Values for `Parameters`."""
+    choices: dict[str, Any]
+    """Values for `Choices`."""
     special: dict[str, Any]
     """The attributes that are heeded in some other way, by dotted path."""
     ignored: list[str]
@@ -106,20 +121,22 @@ class Attributes(NamedTuple):
 def read_attributes(given: Mapping[str, Any], algorithm: str) -> Attributes:
     flat = dict(_flatten(given))
     checked = validated(flat_model(), flat, "parameter")
-    ours, special, ignored = {}, {}, []
+    ours, choices, special, ignored = {}, {}, {}, []
     for path in flat:
         if (value := getattr(checked, path)) is None:
             continue
         attribute = ATTRIBUTES.get(path)
         if path in OURS:
             ours[path] = value
+        elif path in Choices.model_fields:
+            choices[path] = value
         elif attribute is None or algorithm not in attribute.algorithms:
             ignored.append(path)
         elif attribute.meaning in OURS:
             ours.setdefault(attribute.meaning, within_range(attribute.meaning, value))
         else:
             special[path] = value
-    return Attributes(ours, special, sorted(ignored))
+    return Attributes(ours, choices, special, sorted(ignored))
 
 
 def within_range(name: str, value: float) -> float:
@@ -134,14 +151,18 @@ def within_range(name: str, value: float) -> float:
 def flat_model() -> type[BaseModel]:
     """Everything that `parameters` may hold, with a dotted path as the name of a nested attribute."""
     fields: dict[str, Any] = {}
-    for name in OURS:
-        field = Parameters.model_fields[name]
+    for name, field in (
+        {name: Parameters.model_fields[name] for name in OURS} | Choices.model_fields
+    ).items():
         fields[name] = (field.annotation, field)
     for path, (kind, _, meaning) in ATTRIBUTES.items():
         description = f"Sets `{meaning}`." if meaning in OURS else meaning
         fields[path] = (kind | None, Field(default=None, description=description))
     for path in LACKING:
-        fields[path] = (Any, Field(default=None, description="Accepted, and listed as ignored."))
+        fields[path] = (
+            Any,
+            Field(default=None, description="Accepted, and named in the header Carrotpy-Ignored."),
+        )
     config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
     return create_model("Parameters", __config__=config, **fields)
 

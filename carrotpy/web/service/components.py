@@ -14,6 +14,9 @@ COMPONENTS = {
     "templates": TEMPLATES,
 }
 
+FLAG_ON = ("", "true", "yes", "on", "enabled")
+"""The values that switch a flag in the address on."""
+
 # Carrot2's names and ours, each with our name.
 ALGORITHMS = {name: ours for ours, theirs in ALGORITHM_NAMES.items() for name in (theirs, ours)}
 LANGUAGES = {"auto": "auto"} | {

@@ -4,6 +4,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, Literal
 
 import regex
@@ -12,9 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from carrotpy.documents import Document
 from carrotpy.errors import InputError, LimitError
 from carrotpy.parameters import Entry
-from carrotpy.text import globs
+from carrotpy.text.globs import matcher
 from carrotpy.text.tokens import tokenise
+from carrotpy.text.wordlists import entries
 from carrotpy.text.words import number
+from carrotpy.web.service import globs
 
 BUDGET_SECONDS = 1.0
 """The processor time for all the patterns of one request."""
@@ -33,14 +36,14 @@ _EXOTIC = re.compile(r"\(\?(?![=!>]|P?<[=!\w]|[imsu-]*[:)])")
 
 
 class Dictionary(BaseModel):
-    """A word or label is filtered out if the whole of it matches any entry."""
+    """A word or label is filtered out if it matches any entry."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
     kind: Literal["DefaultDictionaryImpl"] | None = Field(default=None, alias="@type")
-    exact: Entries = Field(default=None, description="Words or labels, in any letter case.")
+    exact: Entries = Field(default=None, description="Whole words or labels, in any letter case.")
     glob: Entries = Field(default=None, description="? is one word, * any number and + one or more.")
-    regexp: Entries = Field(default=None, description="Regular expressions.")
+    regexp: Entries = Field(default=None, description="Regular expressions, which may match any part.")
 
 
 class Budget:
@@ -65,19 +68,21 @@ class Budget:
 class Filter:
     """Says whether a text matches any entry of some dictionaries."""
 
-    def __init__(self, dictionaries: Sequence[Dictionary], budget: Budget) -> None:
+    def __init__(
+        self, dictionaries: Sequence[Dictionary], budget: Budget, banned: Sequence[str] = ()
+    ) -> None:
         self._budget = budget
+        given = [entry for each in dictionaries for entry in each.glob or ()]
         self._exact = {entry.lower() for each in dictionaries for entry in each.exact or ()}
-        self._globs = [entry for each in dictionaries for entry in each.glob or ()]
-        self._fits_glob = budget.run(globs.matcher, self._globs)
+        self._exact.update(" ".join(entry.lower().split()) for entry in given if globs.is_plain(entry))
+        self._globs = [budget.run(globs.pattern_of, entry) for entry in given if not globs.is_plain(entry)]
         self._patterns = [
             budget.run(_compile, entry, budget) for each in dictionaries for entry in each.regexp or ()
         ]
+        self._is_banned = budget.run(matcher, banned)
 
     def matches_label(self, label: str) -> bool:
-        """Carrot2 capitalises every word of a label, so its clients' patterns get to see that form too."""
-        capitalised = " ".join(word[:1].upper() + word[1:] for word in label.split(" "))
-        return self._matches(label, {label, capitalised})
+        return self._budget.run(self._is_banned, label) or any(map(self._matches, _spellings(label)))
 
     def matching_words(self, documents: Iterable[Document]) -> list[str]:
         """The exact entries, and those of the documents' words that match a pattern, in lower case."""
@@ -85,28 +90,46 @@ class Filter:
         if self._globs or self._patterns:
             tokens = tokenise([text for document in documents for text in (document.title, document.snippet)])
             words = tokens.words.take(number(tokens.words.hashes())[1]).tolist()
-            matching.update(word for word in words if len(word) <= MAX_WORD and self._matches(word, [word]))
+            matching.update(word for word in words if len(word) <= MAX_WORD and self._matches(word))
         return sorted(matching)
 
-    def _matches(self, text: str, spellings: Iterable[str]) -> bool:
+    def _matches(self, text: str) -> bool:
         return (
             text.lower() in self._exact
-            or self._budget.run(self._fits_glob, text)
-            or any(self._budget.run(self._fits, each, form) for each in self._patterns for form in spellings)
+            or self._budget.run(self._fits_glob, globs.spaced(text))
+            or any(self._budget.run(self._fits, pattern, text) for pattern in self._patterns)
         )
+
+    def _fits_glob(self, words: str) -> bool:
+        return any(glob.fullmatch(words) for glob in self._globs)
 
     def _fits(self, pattern: Any, text: str) -> bool:
         # Handing the interpreter over costs more than a usual match, so only a slow one does it.
         try:
-            return bool(pattern.fullmatch(text, concurrent=False, timeout=MOMENT_SECONDS))
+            return bool(pattern.search(text, concurrent=False, timeout=MOMENT_SECONDS))
         except TimeoutError:
-            return bool(pattern.fullmatch(text, concurrent=True, timeout=self._budget.seconds))
+            return bool(pattern.search(text, concurrent=True, timeout=self._budget.seconds))
+
+
+def _spellings(label: str) -> set[str]:
+    """Ours, and Carrot2's: "History of Jaguar Cars". Its stop words are not ours, so "Of" is tried too."""
+    words = label.split(" ")
+    capitalised = [word.capitalize() if word.islower() else word for word in words]
+    inner = [own if own in _stop_words() else other for own, other in zip(words, capitalised, strict=True)]
+    return {label, " ".join(capitalised), " ".join(capitalised[:1] + inner[1:])}
+
+
+@cache
+def _stop_words() -> set[str]:
+    return {
+        word for code in ("en", "pl") for line in entries(f"stopwords.{code}.txt") for word in line.split()
+    }
 
 
 def _compile(entry: str, budget: Budget) -> Any:
     r"""Compile a pattern in Java's syntax, which adds `\Q...\E` and an empty `(?)` to Python's."""
     pattern = _QUOTED.sub(lambda part: part[0] if part[1] is None else re.escape(part[1]), entry)
-    pattern = pattern.removeprefix("(?)")
+    pattern = pattern.removeprefix("(?)").replace(r"\p{Punct}", r"\p{posix_punct}")  # which has + and $ too
     bare = _ESCAPE.sub("x", pattern)
     if _EXOTIC.search(bare):
         raise InputError(f"Invalid regexp {entry!r}: recursion, comments and flags but imsu are not allowed.")

@@ -1,26 +1,31 @@
-"""The OpenAPI description. Every parameter in it comes from the model that validates it."""
+"""The OpenAPI description. Every parameter and reply in it comes from its model."""
 
-from collections.abc import Collection
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
 
 from carrotpy.files.options import ReadOptions
 from carrotpy.parameters import Parameters
+from carrotpy.web.health import Health
 from carrotpy.web.query_string import Subject
-from carrotpy.web.service.attributes import flat_model
-from carrotpy.web.service.components import ALGORITHMS, LANGUAGES, TEMPLATES
+from carrotpy.web.replies import Error, Reply
+from carrotpy.web.service import schemas
+from carrotpy.web.service.attributes import Choices, flat_model
+from carrotpy.web.service.components import ALGORITHMS, FLAG_ON, LANGUAGES, TEMPLATES
 from carrotpy.web.service.reading import Body
 
 Schema = dict[str, Any]
 
 TEXT = {"type": "string"}
-NUMBER = {"type": "number"}
-INTEGER = {"type": "integer"}
-SCALAR = {"type": ["string", "number", "boolean", "null"]}
+REFERENCE = "#/components/schemas/{model}"
 
+HEADERS = {
+    "Carrotpy-Ignored": "The parameters that had no effect, if there were any, with commas between them.",
+    "Carrotpy-Fields": "The fields taken for the title, snippet and url, as JSON, if they were chosen.",
+}
 ERRORS = {
     400: "The request is not valid, or is past a limit.",
     403: "The request came from a page of another site.",
@@ -45,22 +50,17 @@ def description() -> Schema:
 
 def _carrot2_paths() -> Schema:
     indent = _flag("indent", "Indent the reply.")
-    components = _object(
-        algorithms=_mapping(_array(TEXT)), templates=_mapping(_object(language=TEXT, algorithm=TEXT))
-    )
-    clusters = _object(
-        clusters=_array(_named("Cluster")),
-        ignored=_array(TEXT) | {"description": "The parameters that had no effect, if there were any."},
-        serviceInfo=_object(clusteringTimeMillis=INTEGER, requestHandlingTimeMillis=INTEGER),
-        optional={"ignored", "serviceInfo"},
-    )
+    clusters = _responses(200, schemas.Clusters, 400, 403, 413, 429, 503)
+    clusters["200"]["headers"] = {
+        name: {"description": text, "schema": TEXT} for name, text in HEADERS.items()
+    }
     return {
         "/service/list": {
             "get": {
                 "operationId": "list",
                 "summary": "The algorithms, with their languages, and the templates",
                 "parameters": [indent],
-                "responses": _responses(200, components, 429),
+                "responses": _responses(200, schemas.Components, 429),
             }
         },
         "/service/cluster": {
@@ -71,45 +71,31 @@ def _carrot2_paths() -> Schema:
                     _query("template", "Supplies the language and algorithm.", {"enum": [*TEMPLATES]}),
                     _flag("serviceInfo", "Add timings to the reply."),
                     indent,
+                    *_queries(Choices),
                 ],
-                "requestBody": {"required": True, **_json(_named("Request"))},
-                "responses": _responses(200, clusters, 400, 403, 413, 429, 503),
+                "requestBody": {"required": True, **_json(Body)},
+                "responses": clusters,
             }
         },
     }
 
 
 def _own_paths() -> Schema:
-    search = _object(
-        query=TEXT,
-        clusters=_array(_named("Cluster")),
-        other=_array(INTEGER),
-        assignments=_array(INTEGER),
-        subject=_array(TEXT),
-        merge_threshold=NUMBER,
-        min_base_score=NUMBER,
-        documents=_array(_object(title=TEXT, snippet=TEXT, url=TEXT)),
-        problems=_array(TEXT) | {"description": "Why some results are missing, if they are."},
-        model_written={"type": "boolean", "description": "A language model made the results up."},
-        optional={"problems", "model_written"},
-    )
-    sources = _object(sources=_array(_object(name=TEXT, title=TEXT, results=INTEGER, queries=_array(TEXT))))
     file = {"application/octet-stream": {"schema": TEXT | {"format": "binary", "minLength": 1}}}
-    status = _json(_object(status={"enum": ["ok", "starting", "failed"]}))
     return {
         "/api/search": {
             "get": {
                 "operationId": "search",
                 "summary": "Group a search or an upload, given the page's own query string",
                 "parameters": [*_queries(Subject), *_queries(Parameters), *_queries(ReadOptions)],
-                "responses": _responses(200, search, 400, 404, 410, 429, 502, 503),
+                "responses": _responses(200, schemas.GroupedSearch, 400, 404, 410, 429, 502, 503),
             }
         },
         "/api/sources": {
             "get": {
                 "operationId": "sources",
                 "summary": "The sources, the default first",
-                "responses": _responses(200, sources, 429),
+                "responses": _responses(200, schemas.Sources, 429),
             }
         },
         "/api/uploads": {
@@ -118,7 +104,7 @@ def _own_paths() -> Schema:
                 "summary": "Keep a file, to group with /api/search or in the page",
                 "parameters": [_query("name", "The file's name, as a hint of its format.", TEXT)],
                 "requestBody": {"required": True, "content": file},
-                "responses": _responses(201, _object(upload=TEXT, expires=TEXT), 400, 403, 413, 429, 503),
+                "responses": _responses(201, schemas.Upload, 400, 403, 413, 429, 503),
             }
         },
         "/healthz": {
@@ -126,8 +112,8 @@ def _own_paths() -> Schema:
                 "operationId": "health",
                 "summary": "Whether the kernels are compiled",
                 "responses": {
-                    "200": {"description": "Ready.", **status},
-                    "503": {"description": "Not.", **status},
+                    "200": {"description": "Ready.", **_json(Health)},
+                    "503": {"description": "Not.", **_json(Health)},
                 },
             }
         },
@@ -135,28 +121,19 @@ def _own_paths() -> Schema:
 
 
 def _schemas() -> Schema:
-    flat = flat_model().model_json_schema(ref_template="#/components/schemas/{model}")
-    fields = _mapping({"anyOf": [SCALAR, _array(SCALAR)]})
-    request: Schema = Body.model_json_schema() | {"title": "Request"}
+    models: list[type[BaseModel]] = [flat_model(), Body, *Reply.__subclasses__()]
+    found = models_json_schema([(model, "validation") for model in models], ref_template=REFERENCE)[1][
+        "$defs"
+    ]
     for name, schema in {
         "language": {"enum": [*LANGUAGES, None]},
         "algorithm": {"enum": [*ALGORITHMS, None]},
-        "parameters": {"anyOf": [_named("Parameters"), {"type": "null"}]},
-        "documents": {"type": ["array", "null"], "items": {"anyOf": [fields, {"type": ["string", "null"]}]}},
+        "parameters": {"anyOf": [_named(flat_model()), {"type": "null"}]},
+        "documents": {"type": ["array", "null"], "items": {"type": ["object", "string", "null"]}},
     }.items():
-        del request["properties"][name]["anyOf"]
-        request["properties"][name] |= schema
-    return flat["$defs"] | {
-        "Request": request,
-        "Parameters": _nested(flat["properties"]),
-        "Cluster": _object(
-            labels=_array(TEXT),
-            documents=_array(INTEGER) | {"description": "Positions among the documents, from 0."},
-            clusters=_array(_named("Cluster")),
-            score={"type": ["number", "null"]},
-        ),
-        "Error": _object(type={"enum": ["BAD_REQUEST", "UNHANDLED_ERROR"]}, message=TEXT),
-    }
+        del found["Body"]["properties"][name]["anyOf"]
+        found["Body"]["properties"][name] |= schema
+    return found | {"Parameters": _nested(found["Parameters"]["properties"])}
 
 
 def _nested(properties: Schema) -> Schema:
@@ -187,30 +164,17 @@ def _query(name: str, explanation: str, schema: Schema) -> Schema:
 
 
 def _flag(name: str, explanation: str) -> Schema:
-    return _query(name, f"{explanation} On when empty or `true`.", TEXT)
+    return _query(name, f"{explanation} On when empty, or one of: {', '.join(filter(None, FLAG_ON))}.", TEXT)
 
 
-def _responses(status: int, schema: Schema, *errors: int) -> Schema:
-    failures = {str(code): {"description": ERRORS[code], **_json(_named("Error"))} for code in errors}
-    return {str(status): {"description": "Done.", **_json(schema)}} | failures
+def _responses(status: int, reply: type[Reply], *errors: int) -> Schema:
+    failures = {str(code): {"description": ERRORS[code], **_json(Error)} for code in errors}
+    return {str(status): {"description": "Done.", **_json(reply)}} | failures
 
 
-def _json(schema: Schema) -> Schema:
-    return {"content": {"application/json": {"schema": schema}}}
+def _json(model: type[BaseModel]) -> Schema:
+    return {"content": {"application/json": {"schema": _named(model)}}}
 
 
-def _object(*, optional: Collection[str] = (), **properties: Schema) -> Schema:
-    required = [name for name in properties if name not in optional]
-    return {"type": "object", "properties": properties, "required": required}
-
-
-def _array(items: Schema) -> Schema:
-    return {"type": "array", "items": items}
-
-
-def _mapping(values: Schema) -> Schema:
-    return {"type": "object", "additionalProperties": values}
-
-
-def _named(name: str) -> Schema:
-    return {"$ref": f"#/components/schemas/{name}"}
+def _named(model: type[BaseModel]) -> Schema:
+    return {"$ref": REFERENCE.format(model=model.__name__)}

@@ -3,13 +3,18 @@
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
+from werkzeug.datastructures import MultiDict
 
 from carrotpy.documents import Document
 from carrotpy.errors import InputError, LimitError, validated
+from carrotpy.fields.paths import Record
+from carrotpy.fields.records import UNNAMED, Records, records_of
 from carrotpy.files.jsons import json_values
 from carrotpy.limits import Limits
 from carrotpy.parameters import Parameters
-from carrotpy.web.service.attributes import Attributes, read_attributes
+from carrotpy.web.query_string import parse
+from carrotpy.web.results import characters_in
+from carrotpy.web.service.attributes import Attributes, Choices, read_attributes
 from carrotpy.web.service.components import ALGORITHMS, LANGUAGES, TEMPLATES
 
 MAX_ENTRIES = 50_000
@@ -25,12 +30,14 @@ class Body(BaseModel):
 
 
 class Job(NamedTuple):
-    documents: list[Document]
+    records: Records
     parameters: Parameters
+    choices: Choices
     attributes: Attributes
 
 
-def read_request(data: bytes, template: str | None, limits: Limits) -> Job:
+def read_request(data: bytes, args: MultiDict[str, str], limits: Limits) -> Job:
+    template = args.get("template")
     if template is not None and template not in TEMPLATES:
         raise InputError(f"Template not available: {template}. Choose one of: {', '.join(TEMPLATES)}.")
     defaults = TEMPLATES.get(template or "", {"language": "auto", "algorithm": "context"})
@@ -39,9 +46,8 @@ def read_request(data: bytes, template: str | None, limits: Limits) -> Job:
     algorithm = _choose("Algorithm", body.algorithm, defaults["algorithm"], ALGORITHMS)
     attributes = read_attributes(body.parameters or {}, algorithm)
     parameters = Parameters.of(language=language, algorithm=algorithm, **attributes.ours)
-    limits.check("documents", len(body.documents or ()))
-    documents = [_document(fields, position) for position, fields in enumerate(body.documents or ())]
-    return Job(documents, parameters, attributes)
+    choices = Choices(**dict(parse(Choices, args)) | attributes.choices)
+    return Job(_records(body.documents or [], choices, limits), parameters, choices, attributes)
 
 
 def _json_object(data: bytes, limits: Limits) -> dict[str, Any]:
@@ -71,20 +77,37 @@ def _choose(what: str, given: str | None, default: str, names: dict[str, str]) -
     return names[name]
 
 
-def _document(fields: Any, position: int) -> Document:
-    """As in Carrot2, every field is clustered, whatever its name."""
-    if isinstance(fields, str | None):
-        return Document("", fields or "")
-    if not isinstance(fields, dict):
-        raise InputError(f"Document {position} must be an object of fields, or a string.")
-    texts = {name: _text(value, name, position) for name, value in fields.items()}
+def _records(items: list[Any], choices: Choices, limits: Limits) -> Records:
+    """Carrot2 takes only flat documents, and clusters all their fields. Others are read as a file's are."""
+    limits.check("documents", len(items))
+    for position, item in enumerate(items):
+        if not isinstance(item, dict | str | None):
+            raise InputError(f"Document {position} must be an object of fields, or a string.")
+    named = choices.title_field, choices.snippet_field, choices.url_field
+    if named == UNNAMED and all(map(_is_flat, items)):
+        items = list(map(_every_field, items))
+    try:
+        records = records_of(items, named, limits)
+    except RecursionError:
+        raise InputError("The documents are nested too deeply.") from None
+    limits.check("request_characters", characters_in(records.documents))
+    return records
+
+
+def _is_flat(item: Record | str | None) -> bool:
+    fields = item.values() if isinstance(item, dict) else ()
+    return not any(isinstance(value, dict | list) for field in fields for value in _values(field))
+
+
+def _every_field(item: Record | str | None) -> Document:
+    if not isinstance(item, dict):
+        return Document("", item or "")
+    texts = {
+        name: "\n".join(str(value) for value in _values(field) if not isinstance(value, bool | None))
+        for name, field in item.items()
+    }
     return Document(texts.pop("title", ""), "\n".join(texts.values()))
 
 
-def _text(value: Any, name: str, position: int) -> str:
-    if isinstance(value, str):
-        return value
-    items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict | list) for item in items):
-        raise InputError(f"Field {name} of document {position} must be text, a number or a list of them.")
-    return "\n".join(str(item) for item in items if not isinstance(item, bool | None))
+def _values(field: Any) -> list[Any]:
+    return field if isinstance(field, list) else [field]
