@@ -1,15 +1,27 @@
-"""The one way to compile a hot loop."""
+"""The one way to compile a hot loop, and to keep its machine code on disk.
+
+Numba trusts its cache: a damaged file can crash the process, and a constant edited in another file goes
+unnoticed. So each kernel has a folder of its own, with a seal: a checksum of the folder's files and of all that
+was compiled into them. A folder whose seal does not match is emptied before Numba reads it.
+"""
 
 import logging
-from collections.abc import Callable
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -18,46 +30,145 @@ Bools = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-class _QuickCache(FunctionCache):
-    """Numba's own loads its whole compiler and SciPy before it reads a kernel, which takes half a second."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+_SEAL = "seal"
+_opening = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable, so every start compiles
-        compiled._cache = _QuickCache(function)
-    return cast(Function, compiled)
+    """A function for Python to call. It is compiled on first use, and lets other threads run meanwhile."""
+    compiled: Any = None
+    folder: _Folder | None = None
+    sealed = 0  # signatures
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        nonlocal compiled, folder, sealed
+        if compiled is None:
+            with _opening:
+                if compiled is None:
+                    folder = _Folder.open(function)
+                    compiled = _dispatcher(function, folder)
+        try:
+            result = compiled(*arguments)
+        except OSError:  # it was compiled, but could not be saved: the disk may be full
+            result = compiled(*arguments)
+        if folder and len(compiled.signatures) != sealed:
+            sealed = len(compiled.signatures)
+            folder.seal()
+        return result
+
+    return cast(Function, run)
 
 
 def subkernel(function: Function) -> Function:
-    """A step inside a kernel of the same file. It cannot allocate, so it counts no references."""
-    return cast(
-        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
-    )
+    """A step for kernels to call, from any file. Python cannot call it."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-class _Notice(event.Listener):
-    """Says, once, why the first run after installing is slow."""
-
-    given = False
-
-    def on_start(self, compilation: Any) -> None:
-        if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("carrotpy."):
-            self.given = True
-            logging.getLogger("carrotpy").warning(
-                "Compiling carrotpy's kernels. This happens once, in under 30 s."
-            )
-
-    def on_end(self, compilation: Any) -> None:
-        """Nothing more needs saying."""
+def _dispatcher(function: Callable[..., Any], folder: "_Folder | None") -> Any:
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder.path) if folder else usual
+    try:
+        return numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
-event.register("numba:compile", _Notice())
+class _Folder:
+    """Where one kernel's machine code is kept."""
+
+    def __init__(self, path: Path, fingerprint: int) -> None:
+        self.path, self._fingerprint = path, fingerprint
+
+    @classmethod
+    def open(cls, function: Callable[..., Any]) -> "_Folder | None":
+        """The first that can be written, with nothing stale or damaged left in it."""
+        name = f"{function.__module__.removeprefix('carrotpy.')}.{function.__name__}"
+        fingerprint = zlib.crc32(repr([_source(__file__), *_compiled_in(function, set())]).encode())
+        for root in _roots():
+            with suppress(OSError):
+                folder = cls(root / name, fingerprint)
+                folder._prepare()
+                return folder
+        _say("No folder can keep carrotpy's kernels, so every start compiles them. Set NUMBA_CACHE_DIR.")
+        return None
+
+    def seal(self) -> None:
+        with suppress(OSError):
+            if not self._is_sealed():
+                (self.path / _SEAL).write_bytes(self._checksum())
+
+    def _prepare(self) -> None:
+        is_sound = self._is_sealed()
+        if not is_sound:
+            with suppress(FileNotFoundError):  # it is new, or another process is emptying it too
+                shutil.rmtree(self.path)
+            self.path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=self.path).close()
+        if not is_sound:
+            _say("Compiling carrotpy's kernels. This happens once, in under 30 s.")
+
+    def _is_sealed(self) -> bool:
+        try:
+            return (self.path / _SEAL).read_bytes() == self._checksum()
+        except OSError:
+            return False
+
+    def _checksum(self) -> bytes:
+        checksum = self._fingerprint
+        for file in sorted(self.path.glob("*/*.nb[ic]")):
+            checksum = zlib.crc32(file.read_bytes(), checksum)
+        return b"%08x" % checksum
+
+
+def _roots() -> Iterator[Path]:
+    """The folders that may hold kernels, best first. Installations that share one keep apart in it."""
+    package = Path(__file__).parent
+    installation = f"{package} {sys.implementation.cache_tag} {numba.__version__} {np.__version__}"
+    name = f"kernels-{zlib.crc32(os.fsencode(installation)):08x}"
+    if numba.config.CACHE_DIR:
+        yield Path(numba.config.CACHE_DIR, name).absolute()
+    yield package / "__pycache__" / name
+    with suppress(RuntimeError):  # the user has no home
+        own = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        yield Path(own, "carrotpy", name)
+
+
+def _compiled_in(function: Callable[..., Any], seen: set[object]) -> Iterator[object]:
+    """All that a function's machine code depends on: its source, constants, named tuples and subkernels."""
+    seen.add(function)
+    yield _source(function.__code__.co_filename)
+    names = _names(function.__code__)
+    values = [*map(function.__globals__.get, names), *function.__annotations__.values()]
+    for value in values:  # which grows
+        if is_jitted(value):
+            if value.py_func not in seen:
+                yield from _compiled_in(value.py_func, seen)
+        elif isinstance(value, ModuleType):
+            if value.__name__.partition(".")[0] not in ("numba", "numpy") and value not in seen:
+                seen.add(value)
+                values += map(vars(value).get, names)
+        elif isinstance(value, type) and hasattr(value, "_fields"):
+            yield value, value._fields
+            values += value.__annotations__.values()
+        elif isinstance(value, np.ndarray):
+            yield value.tolist()
+        elif isinstance(value, int | float | str | tuple | np.generic):
+            yield value
+
+
+def _names(code: CodeType) -> list[str]:
+    """The globals and attributes that some code reads, with the functions inside it."""
+    inner = [name for part in code.co_consts if isinstance(part, CodeType) for name in _names(part)]
+    return [*code.co_names, *inner]
+
+
+@cache
+def _source(path: str) -> int:
+    return zlib.crc32(Path(path).read_bytes())
+
+
+@cache
+def _say(message: str) -> None:
+    """Each message is given once."""
+    logging.getLogger("carrotpy").warning(message)
