@@ -59,7 +59,7 @@ class Collection:
         if corpus is None:
             texts = self._distinct[0]
             titles, snippets, urls = zip(*texts, strict=True) if texts else ((), (), ())
-            corpus = Corpus(analyse(snippets, parameters, titles=titles, query=self.query), urls)
+            corpus = Corpus(analyse(snippets, parameters, titles=titles, urls=urls, query=self.query), urls)
             self._corpora = dict([*corpora.items(), (key, corpus)][-_ANALYSES_KEPT:])
         return corpus
 

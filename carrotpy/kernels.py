@@ -1,8 +1,8 @@
 """The one way to compile a hot loop, and to keep its machine code on disk.
 
 Numba trusts its cache: a damaged file can crash the process, and a constant edited in another file goes
-unnoticed. So each kernel has a folder of its own, with a seal: a checksum of the folder's files and of all that
-was compiled into them. A folder whose seal does not match is emptied before Numba reads it.
+unnoticed. So each kernel has a folder of its own, with a seal: a checksum of the folder's files and of all
+that was compiled into them. A folder whose seal does not match is emptied before Numba reads it.
 """
 
 import logging

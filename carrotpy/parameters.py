@@ -56,7 +56,7 @@ class TextParameters(ParameterModel):
     language: Language = Field(
         default="auto",
         title="Language",
-        description="An ISO code, or auto to tell Polish from English in each document.",
+        description="An ISO code, or auto to find the language of each document.",
     )
     stemmer: Stemmer = Field(
         default="dictionary",

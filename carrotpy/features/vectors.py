@@ -52,7 +52,7 @@ def document_vectors(corpus: Corpus) -> tuple[Vectors, Floats]:
     """
     analysis, phrases = corpus.analysis, corpus.phrases
     letters = 5 if "pl" in analysis.languages else 6
-    families, firsts = number(_heads(analysis.keys, letters))
+    families, firsts = number(analysis.roots.hashes())
     text = analysis.offsets, analysis.flags, analysis.terms, families[analysis.term_stems], _worth(analysis)
     pairs = _pair_columns(*phrases.occurrences, phrases.lengths, analysis.flags, len(firsts))
     width = len(firsts) + len(phrases.lengths)

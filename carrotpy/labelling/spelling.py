@@ -1,5 +1,6 @@
 """Write phrases out as labels: in natural capitals and, in Polish, in the nominative."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -7,11 +8,24 @@ import numpy as np
 from carrotpy.features.corpus import Corpus
 from carrotpy.labelling.candidates import judge
 from carrotpy.text.agreement import entries
-from carrotpy.text.flags import ADJECTIVE, BREAK, CAPITAL, FIRST, NAME, STOP, SYMBOL, TITLE, UNKNOWN, UPPER
+from carrotpy.text.flags import (
+    ADJECTIVE,
+    BREAK,
+    CAPITAL,
+    FIRST,
+    NAME,
+    QUALIFIER,
+    STOP,
+    SYMBOL,
+    TITLE,
+    UNKNOWN,
+    UPPER,
+)
 from carrotpy.text.inflection import Word, foreign_nominative, nominative
+from carrotpy.text.names import LONGEST_ACRONYM
+from carrotpy.text.wordlists import OWN_LANGUAGES
 
 _OCCURRENCES_TRIED = 8
-_LONGEST_ACRONYM = 4
 
 Terms = tuple[int, ...]
 
@@ -20,11 +34,13 @@ class Speller:
     def __init__(self, corpus: Corpus, inflect: bool) -> None:
         """Without `inflect`, a label is always a phrase as the text has it."""
         self._analysis = analysis = corpus.analysis
-        self._text = analysis.tokens.text
+        self._texts, self._fields = analysis.spans.texts, analysis.spans.fields.data
         self._polish = analysis.languages.index("pl") if inflect and "pl" in analysis.languages else None
+        self._may_elide = not set(analysis.languages) <= set(OWN_LANGUAGES)
+        self._lower = analysis.usage.lower
         self._labels: dict[int, str | None] = {}
         # Memory views give plain integers, several times faster than arrays give theirs.
-        self._starts, self._ends = analysis.tokens.words.starts.data, analysis.tokens.words.ends.data
+        self._starts, self._ends = analysis.spans.starts.data, analysis.spans.ends.data
         self._flags, self._terms, self._parts = analysis.flags.data, analysis.terms.data, analysis.parts.data
         self._examples, self._lengths = corpus.kept(judge).examples.data, corpus.phrases.lengths.data
         self._offsets, self._occurrences = (array.data for array in corpus.phrases.occurrences)
@@ -32,6 +48,9 @@ class Speller:
     def labels(self, phrases: Iterable[int]) -> dict[int, str | None]:
         """Each phrase as a label, or None where its grammar turns out not to allow one."""
         wanted, labels = list(phrases), self._labels
+        labels.update(
+            (p, None) for p in wanted if self._flags[self._examples[p]] & QUALIFIER
+        )  # "10" of "Windows 10"
         new = [phrase for phrase in wanted if phrase not in labels]
         if self._polish is not None:
             languages = self._analysis.term_languages.data
@@ -72,9 +91,11 @@ class Speller:
 
     def _write(self, phrase: int, forms: Sequence[str] = ()) -> str:
         """A phrase's best occurrence, with its words in other forms if those are given."""
-        text, starts, ends, flags = self._text, self._starts, self._ends, self._flags
+        starts, ends, flags = self._starts, self._ends, self._flags
         first = self._examples[phrase]
         last = first + self._lengths[phrase] - 1
+        first -= bool(flags[first] & QUALIFIER)
+        text = self._texts[bisect_right(self._fields, first) - 1]
         written = text[starts[first] : ends[last]]
         may_stand_out = flags[first] & CAPITAL and (first == last or not flags[last] & CAPITAL)
         if may_stand_out or (flags[first] | flags[last]) & UPPER or (forms and " ".join(forms) != written):
@@ -86,17 +107,22 @@ class Speller:
                 if flag & (CAPITAL | SYMBOL) == CAPITAL:
                     word = self._natural(word, token, tokens)
                 written += text[ends[token - 1] : starts[token]] + word if token > first else word
+        if self._may_elide:  # the term of "l'école" is "école"
+            term, words = self._terms[first], self._analysis.words
+            written = written[ends[first] - starts[first] - (words.ends[term] - words.starts[term]) :]
         return " ".join(written.split())
 
     def _natural(self, word: str, token: int, tokens: range) -> str:
         """A word without the capitals that only shout or open a sentence."""
         flag, part = self._flags[token], self._parts[self._terms[token]]
         is_common = part not in (NAME, UNKNOWN) or flag & STOP
-        if part == ADJECTIVE and self._analysis.languages == ("en",):  # "European" keeps its capital
-            is_common = self._analysis.usage.lower[self._terms[token]]
+        if (
+            part == ADJECTIVE and self._analysis.term_languages[self._terms[token]] != self._polish
+        ):  # "European" keeps its capital
+            is_common = self._lower[self._terms[token]]
         if flag & UPPER:
             shouts = len(tokens) > 1 and all(self._flags[other] & (UPPER | SYMBOL) for other in tokens)
-            if len(word) > _LONGEST_ACRONYM or (shouts and is_common):
+            if len(word) > LONGEST_ACRONYM or (shouts and is_common):
                 return word.lower() if is_common else word.capitalize() if part == NAME else word
         elif is_common and token == tokens[0] and (flag & (FIRST | TITLE) or len(tokens) > 1):
             is_name = (

@@ -104,7 +104,7 @@ class Describer:
     def _is_word(self) -> NDArray[np.bool_]:
         """Numbers and addresses help to tell pages apart, but tell a reader nothing."""
         tokens = tokenise(self.words)
-        columns = np.repeat(np.arange(len(self.words)), np.diff(tokens.fields))
+        columns = np.repeat(np.arange(len(self.words)), np.diff(tokens.spans.fields))
         return np.isin(np.arange(len(self.words)), columns[tokens.flags & (SYMBOL | ADDRESS) == 0])
 
 

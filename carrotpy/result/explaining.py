@@ -154,15 +154,15 @@ def _tokens(corpus: Corpus, phrases: Ints) -> Ints:
 
 def _pieces(corpus: Corpus, marked: Ints, field: int) -> list[Piece]:
     """A title or a snippet, cut at the edges of the marked tokens. Neighbours are marked as one."""
-    text, words, _, fields, field_ends = corpus.analysis.tokens
-    at, end = int(field_ends[field - 1]) + 1 if field else 0, int(field_ends[field])
+    texts, fields, starts, ends = corpus.analysis.spans
+    text, at = texts[field], 0
     first, last = marked.searchsorted(fields[field : field + 2])
     own = marked[first:last]
     found: list[Piece] = []
-    for start, stop in zip(words.starts[own].tolist(), words.ends[own].tolist(), strict=True):
+    for start, stop in zip(starts[own].tolist(), ends[own].tolist(), strict=True):
         if found and text[at:start] in (" ", "-"):
             found[-1] = Piece(found[-1].text + text[at:stop], True)
         else:
             found += Piece(text[at:start], False), Piece(text[start:stop], True)
         at = stop
-    return [piece for piece in (*found, Piece(text[at:end], False)) if piece.text]
+    return [piece for piece in (*found, Piece(text[at:], False)) if piece.text]

@@ -1,4 +1,4 @@
 """Text analysis: from characters to integer arrays of stems."""
 
-ANALYSIS_VERSION = 1
-"""Raised whenever a word may get another stem, so that stored indexes and models can tell."""
+ANALYSIS_VERSION = 2
+"""Raised whenever a word may get another stem, so that stored indexes can bring themselves up to date."""

@@ -1,34 +1,33 @@
 """Analyse documents once, into the integer arrays that every algorithm reads.
 
-A *token* is one occurrence of a word. A *term* is a lower-case word in one language. A *stem* is the key that
-a term shares with its other forms.
+A *token* is one occurrence of a word. A *term* is a lower-case word in one language and one reading. A *stem*
+is the key that a term shares with its other forms. A *family* is the stems that derive from one root.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import chain
+from functools import cached_property
 
 import numpy as np
 
 from carrotpy.errors import InputError
-from carrotpy.kernels import Bools, Floats, Ints, kernel
+from carrotpy.kernels import Floats, Ints, kernel
 from carrotpy.parameters import TextParameters
 from carrotpy.text import wordlists
-from carrotpy.text.flags import BOILERPLATE, CAPITAL, FIRST, FREQUENT, QUERY, STOP, TITLE, TRAILER, UNKNOWN
-from carrotpy.text.languages import polish_documents
-from carrotpy.text.polish import Usage
-from carrotpy.text.stemmers import stem
-from carrotpy.text.tokens import Tokens, tokenise
-from carrotpy.text.words import Table, Words, number
+from carrotpy.text.boilerplate import flag_boilerplate
+from carrotpy.text.families import roots
+from carrotpy.text.flags import DASHED, FREQUENT, QUERY, STOP, TITLE, TRAILER
+from carrotpy.text.languages import identify
+from carrotpy.text.names import read_acronyms, read_qualifiers
+from carrotpy.text.terms import Cues, find_terms
+from carrotpy.text.tokens import Spans, tokenise
+from carrotpy.text.usage import Usage
+from carrotpy.text.words import Words, number
 
-_SEPARATORS = tuple(map(ord, "-–—|·»"))
-_CUES = 4  # the query and the extra stop words, each read in two languages
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Analysis:
-    tokens: Tokens
+    spans: Spans
     """Where each token is in the text. Fields 2d and 2d + 1 are the title and the body of document d."""
     offsets: Ints
     """Document d has tokens `offsets[d]` up to `offsets[d + 1]`."""
@@ -52,6 +51,7 @@ class Analysis:
 
     # One for each stem:
     keys: Words
+    stem_languages: Ints
     stem_counts: Ints
     stem_documents: Ints
     commonness: Floats
@@ -61,64 +61,76 @@ class Analysis:
     def size(self) -> int:
         return len(self.offsets) - 1
 
+    @cached_property
+    def roots(self) -> Words:
+        """For each stem, the start of its key that its family shares, whatever other stems there are."""
+        ends = self.keys.ends.copy()
+        for place, language in enumerate(self.languages):
+            own = self.stem_languages == place
+            ends[own] = roots(self.keys.take(own), language).ends
+        return self.keys._replace(ends=ends)
+
+    @cached_property
+    def families(self) -> Ints:
+        """Each stem's family, numbered from 0."""
+        return number(self.roots.hashes())[0]
+
 
 def analyse(
-    texts: Sequence[str], parameters: TextParameters, *, titles: Sequence[str] = (), query: str = ""
+    texts: Sequence[str],
+    parameters: TextParameters,
+    *,
+    titles: Sequence[str] = (),
+    urls: Sequence[str] = (),
+    query: str = "",
 ) -> Analysis:
-    """Analyse one text, and optionally one title, for each document."""
-    # The query and the extra stop words ride along as further documents, to be stemmed with the rest.
-    cues = ("", query, "", "\n".join(parameters.extra_stop_words)) * 2
-    tokens = tokenise([*chain.from_iterable(zip(titles or [""] * len(texts), texts, strict=True)), *cues])
-    offsets, flags = tokens.fields[::2].copy(), tokens.flags
-    size, end = len(texts), offsets[len(texts)]
+    """Analyse one text, and optionally a title and an address, for each document.
 
-    hashes = tokens.words.hashes()
-    terms, firsts = number(hashes)
-    languages, spoken = _languages(tokens.words.take(firsts), terms, flags, offsets, parameters.language)
-    term_languages = np.zeros(len(firsts), np.int64)
-    if len(languages) > 1:
-        token_languages = np.repeat(spoken, np.diff(offsets))
-        terms, firsts = number(hashes + token_languages)
-        term_languages = token_languages[firsts].astype(np.int64)
-    words = tokens.words.take(firsts)
-    usage = Usage(*_usage(*tokens.words, terms, flags, tokens.fields, size, words.size))
+    A document with a web address is a web page, in which words such as "login" are boilerplate.
+    """
+    fields = [""] * (2 * len(texts))
+    fields[::2], fields[1::2] = titles or fields[::2], texts
+    tokens = tokenise(fields)
+    spans, flags, token_terms = tokens.spans, tokens.flags, tokens.numbers
+    offsets = spans.fields[::2].copy()
+    if parameters.language == "auto":
+        languages, spoken = identify(tokens, offsets)
+    else:
+        languages, spoken = (parameters.language,), offsets[:0]
 
-    keys, parts, term_flags = _stem_terms(words, hashes[firsts], term_languages, languages, usage, parameters)
-    key_hashes = keys.hashes()
-    term_stems, first_terms = number(key_hashes)
-    stems = term_stems[terms]
-    counts, documents = _count(stems, offsets[: size + 1], len(first_terms))
-
-    stem_flags = (documents > parameters.max_term_share * size) * np.uint16(FREQUENT)
-    for cue, flag in enumerate((QUERY, STOP) * 2):
-        stem_flags[stems[offsets[size + cue] : offsets[size + cue + 1]]] |= flag
-    flags |= (term_flags | stem_flags[term_stems])[terms]
+    cues = Cues.of(query, parameters.extra_stop_words)
+    terms = find_terms(tokens, offsets, languages, spoken, cues, parameters)
+    if parameters.stemmer != "none":
+        terms = read_acronyms(terms, token_terms, flags, cues)
+    _flag_terms(token_terms, flags, terms.flags, spans.fields)
     if parameters.stop_words:
-        listed = wordlists.boilerplate_pairs()[wordlists.pairs(hashes)].nonzero()[0]
-        flags[listed] |= BOILERPLATE
-        flags[listed + 1] |= BOILERPLATE
-    _flag_titles(tokens.words.codes, tokens.words.starts, flags, tokens.fields, size)
+        flag_boilerplate(terms, token_terms, flags, spans.fields, urls)
+    if parameters.stemmer != "none":
+        terms = read_qualifiers(terms, token_terms, flags, offsets)
+
+    key_hashes = terms.keys.hashes()
+    term_stems, firsts = number(key_hashes)
+    token_stems, counts, documents = _count(
+        token_terms, flags, offsets, term_stems, len(firsts), parameters.max_term_share * len(texts)
+    )
     return Analysis(
-        tokens=tokens,
-        offsets=offsets[: size + 1],
+        spans=spans,
+        offsets=offsets,
         languages=languages,
-        query_words=[
-            tokens.words.at(token) for token in range(end, offsets[size + 1]) if not flags[token] & STOP
-        ],
-        flags=flags[:end],
-        terms=terms[:end],
-        stems=stems[:end],
-        words=words,
+        query_words=_query_words(cues, languages if parameters.stop_words else ()),
+        flags=flags,
+        terms=token_terms,
+        stems=token_stems,
+        words=terms.words,
         term_stems=term_stems,
-        term_languages=term_languages,
-        parts=parts,
-        usage=usage,
-        keys=keys.take(first_terms),
+        term_languages=terms.languages,
+        parts=terms.parts,
+        usage=terms.usage,
+        keys=terms.keys.take(firsts),
+        stem_languages=terms.languages[firsts],
         stem_counts=counts,
         stem_documents=documents,
-        commonness=reduce(
-            np.maximum, (wordlists.commonness(code)[key_hashes[first_terms]] for code in languages)
-        ),
+        commonness=terms.commonness(key_hashes[firsts]),
     )
 
 
@@ -133,98 +145,32 @@ def stems(words: Iterable[str], language: str = "auto", stemmer: str = "dictiona
     text = "\n".join(word.replace("\n", " ") for word in given)
     analysis = analyse([text], TextParameters.of(language=language, stemmer=stemmer))
     keys = analysis.keys.tolist()
-    line_ends = np.flatnonzero(analysis.tokens.words.codes == ord("\n"))[1:]
-    lines = np.searchsorted(line_ends, analysis.tokens.words.starts[: len(analysis.stems)])
+    line_ends = np.cumsum([len(line) + 1 for line in analysis.spans.texts[1].split("\n")])
+    lines = line_ends.searchsorted(analysis.spans.starts, "right")
     found: list[list[str]] = [[] for _ in given]
-    for line, number_ in zip(lines.tolist(), analysis.stems.tolist(), strict=True):
-        found[line].append(keys[number_])
+    for line, stem in zip(lines.tolist(), analysis.stems.tolist(), strict=True):
+        found[line].append(keys[stem])
     return [" ".join(parts) or word for parts, word in zip(found, given, strict=True)]
 
 
-def _languages(
-    vocabulary: Words, words: Ints, flags: Ints, offsets: Ints, language: str
-) -> tuple[tuple[str, ...], Bools]:
-    """The languages present and, if there are two, which documents are in the second."""
-    if language != "auto":
-        return (language,), np.zeros(0, np.bool_)
-    polish = polish_documents(vocabulary, words, flags, offsets[:-_CUES])
-    worded = polish[offsets[1:-_CUES] > offsets[: -_CUES - 1]]
-    if worded.all() or not worded.any():
-        return ("pl" if worded.any() else "en",), polish
-    return ("en", "pl"), np.concatenate((polish, [False, False, True, True]))
-
-
-def _stem_terms(
-    words: Words,
-    hashes: Ints,
-    term_languages: Ints,
-    languages: tuple[str, ...],
-    usage: Usage,
-    parameters: TextParameters,
-) -> tuple[Words, Ints, Ints]:
-    """Each term's key, part of speech, and flags from the word lists."""
-    if len(languages) == 1:
-        return _stem_language(words, hashes, languages[0], usage, parameters)
-    english, polish = (np.flatnonzero(term_languages == place) for place in range(2))
-    (english_keys, *english_rest), (polish_keys, *polish_rest) = (
-        _stem_language(words.take(own), hashes[own], language, usage.take(own), parameters)
-        for language, own in zip(languages, (english, polish), strict=True)
-    )
-    places = np.argsort(np.concatenate((english, polish)))
-    parts, flags = (np.concatenate(pair)[places] for pair in zip(english_rest, polish_rest, strict=True))
-    if parameters.stemmer == "dictionary":
-        # A word in both kinds of document is English if Polish lacks it, and Polish if it is a name.
-        twins = Table(hashes[english], english, -1)[hashes[polish]]
-        ours, theirs = polish[twins >= 0], twins[twins >= 0]
-        is_english = parts[ours] == UNKNOWN
-        is_polish = ~is_english & (parts[theirs] == UNKNOWN) & ~usage.lower[theirs]
-        places[ours[is_english]] = places[theirs[is_english]]
-        places[theirs[is_polish]] = places[ours[is_polish]]
-    return Words.of_lines(english_keys.lines() + polish_keys.lines()).take(places), parts, flags
-
-
-def _stem_language(
-    words: Words, hashes: Ints, language: str, usage: Usage, parameters: TextParameters
-) -> tuple[Words, Ints, Ints]:
-    keys, parts = stem(words, hashes, language, usage, parameters)
-    if not parameters.stop_words:
-        return keys, parts, np.zeros(words.size, np.uint16)
-    flags = wordlists.ignored_words(language)[hashes]
-    if language == "pl":  # a listed lemma covers its forms, and English titles bring their own stop words
-        foreign = wordlists.ignored_words("en")[hashes]
-        flags |= np.where(parts == UNKNOWN, foreign, wordlists.ignored_words("pl")[keys.hashes()])
-    return keys, parts, flags
+def _query_words(cues: Cues, languages: Sequence[str]) -> list[str]:
+    flags = cues.flags
+    for language in languages:
+        flags = flags | wordlists.ignored_words(language)[cues.hashes]
+    return cues.words.take(cues.query[flags[cues.query] & STOP == 0]).tolist()
 
 
 @kernel
-def _usage(
-    codes: Ints, starts: Ints, ends: Ints, terms: Ints, flags: Ints, fields: Ints, size: int, term_count: int
-) -> tuple[Ints, Bools, Bools, Bools]:
-    """The fields of `Usage`."""
-    lower, named = np.zeros(term_count, np.bool_), np.zeros(term_count, np.bool_)
-    counts, bare = np.zeros(term_count, np.int64), np.ones(term_count, np.bool_)
-    for document in range(size):
-        first, end = fields[2 * document], fields[2 * document + 2]
-        accented = False
-        for at in range(starts[first], ends[end - 1]) if first < end else range(0):
-            accented |= 0xF3 <= codes[at] < 0x180
-        for token in range(first, end):
-            term = terms[token]
-            counts[term] += 1
-            lower[term] |= not flags[token] & CAPITAL
-            named[term] |= flags[token] & (CAPITAL | FIRST) == CAPITAL
-            bare[term] &= not accented
-    return counts, lower, named, bare
-
-
-@kernel
-def _flag_titles(codes: Ints, starts: Ints, flags: Ints, fields: Ints, size: int) -> None:
-    for document in range(size):
-        first, end = fields[2 * document], fields[2 * document + 1]
+def _flag_terms(terms: Ints, flags: Ints, term_flags: Ints, fields: Ints) -> None:
+    """Give each token its term's flags, and mark titles and their trailers."""
+    for token in range(len(terms)):
+        flags[token] |= term_flags[terms[token]]
+    for title in range(0, len(fields) - 1, 2):
+        first, end = fields[title], fields[title + 1]
         trailer = end
         for token in range(first, end):
             flags[token] |= TITLE
-            if token > first and flags[token] & FIRST and codes[starts[token] - 2] in _SEPARATORS:
+            if token > first and flags[token] & DASHED:
                 trailer = token
             if flags[token] & (QUERY | STOP) == QUERY:
                 trailer = end
@@ -233,13 +179,19 @@ def _flag_titles(codes: Ints, starts: Ints, flags: Ints, fields: Ints, size: int
 
 
 @kernel
-def _count(stems: Ints, offsets: Ints, stem_count: int) -> tuple[Ints, Ints]:
-    """How often each stem occurs, and in how many documents."""
+def _count(
+    terms: Ints, flags: Ints, offsets: Ints, term_stems: Ints, stem_count: int, max_documents: float
+) -> tuple[Ints, Ints, Ints]:
+    """Each token's stem; how often each stem occurs, and in how many documents. Flags the frequent ones."""
+    stems = np.empty(len(terms), np.int32)
     counts, documents = np.zeros(stem_count, np.int64), np.zeros(stem_count, np.int64)
-    last = np.zeros(stem_count, np.int64)
+    last = np.zeros(stem_count, np.int32)
     for document in range(1, len(offsets)):
         for token in range(offsets[document - 1], offsets[document]):
-            counts[stems[token]] += 1
-            documents[stems[token]] += last[stems[token]] != document
-            last[stems[token]] = document
-    return counts, documents
+            stems[token] = stem = term_stems[terms[token]]
+            counts[stem] += 1
+            documents[stem] += last[stem] != document
+            last[stem] = document
+    for token in range(len(terms)):
+        flags[token] |= FREQUENT * (documents[stems[token]] > max_documents)
+    return stems, counts, documents

@@ -40,8 +40,6 @@ class Entries(NamedTuple):
     """Which of CAPITALISED and RESTORED it took to find the entry."""
     tags: Ints
     """The node at which the entry's tags begin."""
-    heads: Ints
-    """The first three bytes of the tags, as one big-endian number."""
 
 
 class Automaton:
@@ -55,11 +53,16 @@ class Automaton:
             raise InputError("The dictionary's automaton is damaged.")
         self._letters = _letter_table()
 
+    @property
+    def size(self) -> int:
+        """Every node's number is below this."""
+        return len(self._arcs)
+
     def look_up(self, words: Words, spellings: Ints) -> Entries:
         """Find lower-case words, each in the spellings that its bits allow."""
         room = 4 * words.size + 64
         while True:
-            found, text = np.empty((4, room), np.int64), np.empty(16 * room, np.uint8)
+            found, text = np.empty((3, room), np.int64), np.empty(16 * room, np.uint8)
             count, size = _look_up(self._arcs, self._letters, *words, spellings, found, text)
             if count >= 0:
                 return Entries(text[:size].tobytes().decode(errors="replace"), *found[:, :count])
@@ -200,7 +203,6 @@ def _look_up(
                     size = _write_lemma(arcs, path, depth, form, used, text, size)
                     tags = _target(arcs, path[depth])
                     found[0, count], found[1, count], found[2, count] = word, spelling, tags
-                    found[3, count] = _first_bytes(arcs, tags)
                     count += 1
                 depth = _advance(arcs, path, depth, not is_whole)
     return count, size
@@ -217,14 +219,6 @@ def _write_lemma(arcs: Ints, path: Ints, depth: int, form: Ints, used: int, text
         size += 1
     text[size] = NEWLINE
     return size + 1
-
-
-@subkernel
-def _first_bytes(arcs: Ints, node: int) -> int:
-    head = 0
-    for _ in range(3):
-        head, node = head << 8 | arcs[node] & _LABEL, _target(arcs, node)
-    return head
 
 
 @kernel

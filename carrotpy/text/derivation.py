@@ -43,10 +43,9 @@ def derive(
 def _word_counts(texts: Sequence[str]) -> dict[str, int]:
     """Lower-case words only: names say little about a language."""
     tokens = tokenise(texts)
-    words = tokens.words.take(tokens.flags & (ADDRESS | CAPITAL) == 0)
-    numbers, firsts = number(words.hashes())
-    counts = zip(words.take(firsts).tolist(), np.bincount(numbers).tolist(), strict=True)
-    return {word: count for word, count in counts if word.isalpha()}
+    uses = np.bincount(tokens.numbers[tokens.flags & (ADDRESS | CAPITAL) == 0], minlength=tokens.words.size)
+    counts = zip(tokens.words.tolist(), uses.tolist(), strict=True)
+    return {word: count for word, count in counts if count and word.isalpha()}
 
 
 def endings(texts: Sequence[str], count: int = 500, shortest_prefix: int = 4) -> list[str]:
@@ -142,11 +141,10 @@ def english_parts(texts: Sequence[str]) -> list[str]:
     Nouns and adjectives follow "the" or "of"; of those, only nouns are then followed by "of", "is" or a stop.
     """
     tokens = tokenise(texts)
-    hashes, flags = tokens.words.hashes(), tokens.flags
-    words, firsts = number(hashes)
+    words, flags = tokens.numbers, tokens.flags
 
     def among(listed: str) -> Bools:
-        return Table(Words.of(listed.split()).hashes(), True, False)[hashes]
+        return Table(Words.of(listed.split()).hashes(), True, False)[tokens.hashes][words]
 
     def share(of_tokens: Bools) -> Floats:
         return np.bincount(words, of_tokens) / np.bincount(words)
@@ -159,7 +157,7 @@ def english_parts(texts: Sequence[str]) -> list[str]:
         flags & BREAK == 0
     )
     governs = np.roll(among("the a an its their his her it them") & (flags & BREAK == 0), -1)
-    spelt = tokens.words.take(firsts).tolist()
+    spelt = tokens.words.tolist()
     is_derived = np.array([word.endswith(("ed", "ly")) for word in spelt])
     is_participle = np.array([word.endswith("ing") for word in spelt])
     is_named = share(flags & (CAPITAL | FIRST) == CAPITAL) > 2 * share(flags & CAPITAL == 0)
@@ -182,9 +180,7 @@ def english_parts(texts: Sequence[str]) -> list[str]:
     counts = np.bincount(words, flags & (ADDRESS | SYMBOL) == 0)
     parts[(counts < 8) & ~is_derived] = UNKNOWN  # too few to judge
     common = np.flatnonzero(counts >= 3)
-    return _by_value(
-        dict(zip(tokens.words.take(firsts[common]).tolist(), parts[common].tolist(), strict=True))
-    )
+    return _by_value(dict(zip(tokens.words.take(common).tolist(), parts[common].tolist(), strict=True)))
 
 
 def _by_value(values: Mapping[str, float]) -> list[str]:

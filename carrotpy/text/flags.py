@@ -7,8 +7,12 @@ JOINED = 1 << 2  # a hyphen ties it to the previous token
 TITLE = 1 << 3
 CAPITAL = 1 << 4
 UPPER = 1 << 5  # two or more letters, all capitals
-SYMBOL = 1 << 6  # a number or a lone letter
+SYMBOL = 1 << 6  # a number or a lone letter that names nothing
 ADDRESS = 1 << 7  # a web or e-mail address
+DOTTED = 1 << 16  # a full stop follows it
+COPYRIGHT = 1 << 17  # it follows the sign ©
+DASHED = 1 << 18  # it follows a dash or a bar, and a space
+SHOUTED = 1 << 19  # it is in capitals, and so is a word beside it
 
 # From the word lists and the input as a whole:
 STOP = 1 << 8
@@ -17,8 +21,10 @@ QUERY = 1 << 10
 FREQUENT = 1 << 11
 CONNECTOR = 1 << 12  # a stop word that can join two nouns into one phrase
 TRAILER = 1 << 13  # at the end of a title, after a dash or bar: most likely the site's name
+DATE = 1 << 14  # a year, or any part of a date
+QUALIFIER = 1 << 15  # it tells one kind of the previous word from another: Windows 10, vitamin C
 
-SILENT = SYMBOL | ADDRESS | STOP | BOILERPLATE | QUERY | FREQUENT
+SILENT = SYMBOL | ADDRESS | STOP | BOILERPLATE | QUERY | FREQUENT | DATE
 """A token with any of these says nothing about a topic, though it may stand in a phrase."""
 
 # Parts of speech, one to a term:

@@ -8,43 +8,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.kernels import Bools, Floats, Ints, kernel
+from carrotpy.kernels import Floats, Ints, kernel
 from carrotpy.text.automaton import AS_TYPED, CAPITALISED, RESTORED, Automaton
-from carrotpy.text.flags import ADJECTIVE, NAME, NOUN, PARTICIPLE, PARTICLE, VERB
-from carrotpy.text.wordlists import commonness
+from carrotpy.text.flags import ADJECTIVE, NAME, NOUN, PARTICIPLE, PARTICLE, UNKNOWN, VERB
+from carrotpy.text.usage import Usage
+from carrotpy.text.wordlists import RARE, commonness
 from carrotpy.text.words import Words, number
 
-# By the first three letters of a tag: the part of speech, and how much of its lemma's use one such form
-# takes, relative to a form of a noun. Gerunds name things.
+# By the start of a tag: the part of speech, and how much of its lemma's use one such form takes, relative to
+# a form of a noun. Gerunds name things.
 _TAGS = {
-    "sub": (NOUN, 1.0),
-    "dep": (NOUN, 0.2),
+    "subst": (NOUN, 1.0),
+    "depr": (NOUN, 0.2),
     "ger": (NOUN, 0.2),
     "adj": (ADJECTIVE, 0.5),
-    "ppa": (PARTICIPLE, 0.3),
-    "pac": (PARTICIPLE, 0.2),
-    "ver": (VERB, 0.5),
-    "pco": (VERB, 0.5),
-    "pan": (VERB, 0.5),
-    "win": (VERB, 0.5),
-    "bre": (PARTICLE, 1e-4),  # an abbreviation: "w" is seldom "wiek"
+    "ppas": (PARTICIPLE, 0.3),
+    "pact": (PARTICIPLE, 0.2),
+    "verb:imps": (VERB, 0.01),  # "żyto" is seldom "one lived"
+    "verb:impt": (VERB, 0.03),
+    "verb": (VERB, 0.5),
+    "pcon": (VERB, 0.5),
+    "pant": (VERB, 0.5),
+    "winien": (VERB, 0.5),
+    "brev": (PARTICLE, 1e-4),  # an abbreviation: "w" is seldom "wiek"
+    "": (PARTICLE, 1.0),
 }
 _RESTORED_SHARE = 0.1
-
-
-class Usage(NamedTuple):
-    """What the input shows of each word, beyond its letters."""
-
-    counts: Ints
-    lower: Bools
-    """It occurs without a capital."""
-    named: Bools
-    """It occurs with a capital inside a sentence."""
-    bare: Bools
-    """It occurs only in documents that have no Polish letter, so it may have lost its own."""
-
-    def take(self, chosen: Ints) -> "Usage":
-        return Usage(self.counts[chosen], self.lower[chosen], self.named[chosen], self.bare[chosen])
+_AS_ABBREVIATION = 30  # added to the log odds of an abbreviation, for a word that is written as one
+_SHORT = 3  # letters; so short a word is a form of some rare lemma by chance
 
 
 class Readings(NamedTuple):
@@ -73,46 +64,60 @@ def readings(words: Words, spellings: Ints) -> Readings:
     left = np.flatnonzero(np.bincount(likely.words, minlength=words.size) == 0)
     unlikely = automaton().look_up(words.take(left), np.full(len(left), AS_TYPED | CAPITALISED | RESTORED))
     spelt = np.concatenate((likely.spellings, unlikely.spellings))
+    tags = np.concatenate((likely.tags, unlikely.tags))
+    parts, shares = _tag_table().describe(tags)
+    parts[(parts == NOUN) & (spelt & CAPITALISED != 0)] = NAME
+    shares[spelt & RESTORED != 0] *= _RESTORED_SHARE
     return Readings(
         np.concatenate((likely.words, left[unlikely.words])),
         Words.of_lines((likely.lemmas + unlikely.lemmas).lower()),
-        np.concatenate((likely.tags, unlikely.tags)),
-        *_describe(np.concatenate((likely.heads, unlikely.heads)), spelt, *_tag_table()),
+        tags,
+        parts,
+        shares,
     )
 
 
-def lemmatise(words: Words, usage: Usage) -> tuple[Ints, Words, Ints]:
+def lemmatise(words: Words, word_hashes: Ints, usage: Usage) -> tuple[Ints, Words, Ints]:
     """Which of some distinct words the dictionary knows, and the lemma and part of speech of each."""
     found = readings(words, np.where(usage.lower, AS_TYPED, AS_TYPED | CAPITALISED) | usage.bare * RESTORED)
     hashes = found.lemmas.hashes()
-    prior = commonness("pl")[hashes] + np.log2(found.shares)
+    common = commonness("pl")[hashes]
+    prior = common + np.log2(found.shares)
+    prior[usage.dotted[found.words] & (found.shares < 2 * _TAGS["brev"][1])] += _AS_ABBREVIATION
     prior += (found.parts == NAME) & usage.named[found.words]
-    chosen = _choose(found.words, number(hashes)[0], prior, usage.counts)
+    lemmas = number(hashes)[0]
+    chosen = _choose(found.words, lemmas, prior, usage.counts)
+    # "oki" is no form of the rare "oka", unless the input has another.
+    owners, own = found.words[chosen], lemmas[chosen]
+    is_far_fetched = ((words.ends - words.starts)[owners] <= _SHORT) & (common[chosen] == RARE)
+    is_far_fetched &= (np.bincount(own)[own] == 1) & (hashes[chosen] != word_hashes[owners])
+    chosen = chosen[~is_far_fetched | (found.parts[chosen] == PARTICLE)]
     known, parts = found.words[chosen], found.parts[chosen]
     is_participle = np.bincount(found.words, found.parts == PARTICIPLE, words.size)[known] > 0
     parts[is_participle & (parts == ADJECTIVE)] = PARTICIPLE  # even where it has an entry of its own
     return known, found.lemmas.take(chosen), parts
 
 
-@cache
-def _tag_table() -> tuple[Ints, Ints, Floats]:
-    parts, shares = zip(*_TAGS.values(), (PARTICLE, 1.0), strict=True)
-    return np.array([int.from_bytes(tag.encode()) for tag in _TAGS]), np.array(parts), np.array(shares)
+class _TagTable:
+    """The part of speech and the share that the tags at each node stand for, read when first needed."""
+
+    def __init__(self) -> None:
+        self._parts, self._shares = (
+            np.zeros(automaton().size, np.int8),
+            np.zeros(automaton().size, np.float32),
+        )
+
+    def describe(self, nodes: Ints) -> tuple[Ints, Floats]:
+        for node in set(nodes[self._parts[nodes] == UNKNOWN].tolist()):
+            kinds = [
+                next(_TAGS[key] for key in _TAGS if tag.startswith(key)) for tag in automaton().tags(node)
+            ]
+            self._shares[node] = max(share for part, share in kinds if part == kinds[0][0])
+            self._parts[node] = kinds[0][0]
+        return self._parts[nodes].astype(np.int64), self._shares[nodes].astype(np.float64)
 
 
-@kernel
-def _describe(
-    heads: Ints, spellings: Ints, tags: Ints, tag_parts: Ints, tag_shares: Floats
-) -> tuple[Ints, Floats]:
-    parts, shares = np.empty(len(heads), np.int64), np.empty(len(heads))
-    for reading in range(len(heads)):
-        tag = 0
-        while tag < len(tags) and tags[tag] != heads[reading]:
-            tag += 1
-        is_name = tag_parts[tag] == NOUN and spellings[reading] & CAPITALISED != 0
-        parts[reading] = NAME if is_name else tag_parts[tag]
-        shares[reading] = tag_shares[tag] * (_RESTORED_SHARE if spellings[reading] & RESTORED else 1.0)
-    return parts, shares
+_tag_table = cache(_TagTable)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Give each word a key that its other forms share."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,8 +12,15 @@ from carrotpy.text import english, polish, quasi
 from carrotpy.text.automaton import AS_TYPED, CAPITALISED
 from carrotpy.text.english import snowball
 from carrotpy.text.flags import UNKNOWN
-from carrotpy.text.polish import Usage
+from carrotpy.text.usage import Usage
 from carrotpy.text.words import Words
+
+# The articles and pronouns that lose their vowel and join the next word.
+_ELISIONS = {
+    "ca": re.compile(r"[dlmnst]'(?=.)"),
+    "fr": re.compile(r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'(?=.)"),
+    "it": re.compile(r"(?:[cdlmnstv]|(?:a|co|da|de|ne|que|su)ll|gl|quest|tutt|un)'(?=.)"),
+}
 
 
 class Stemmed(NamedTuple):
@@ -32,25 +40,39 @@ def stem(words: Words, hashes: Ints, language: str, usage: Usage, parameters: Te
         return Stemmed(snowball(words, language), unknown)
     if parameters.stemmer == "quasi":
         return Stemmed(words.take(quasi.founders(words, parameters.quasi_prefix)), unknown)
-    return _by_dictionary(words, usage, parameters.quasi_prefix)
+    return _by_dictionary(words, hashes, usage, parameters.quasi_prefix)
 
 
-def _by_dictionary(words: Words, usage: Usage, quasi_prefix: int) -> Stemmed:
+def without_elisions(words: Words, hashes: Ints, language: str) -> tuple[Words, Ints]:
+    """The words and their hashes, with "l'école" cut to "école"."""
+    if language not in _ELISIONS:
+        return words, hashes
+    cuts = [found.end() if found else 0 for found in map(_ELISIONS[language].match, words.tolist())]
+    words = words._replace(starts=words.starts + np.array(cuts, np.int64))
+    return words, words.hashes()
+
+
+def _by_dictionary(words: Words, hashes: Ints, usage: Usage, quasi_prefix: int) -> Stemmed:
     """The quasi-stemmer takes the words that the dictionary lacks."""
-    known, lemmas, known_parts = polish.lemmatise(words, usage)
+    known, lemmas, known_parts = polish.lemmatise(words, hashes, usage)
     parts = np.full(words.size, UNKNOWN, np.int64)
     parts[known] = known_parts
     is_known = parts != UNKNOWN
     strangers = words.take(~is_known)
     founders = strangers.take(quasi.founders(strangers, quasi_prefix))
-    return Stemmed(Words.merged(is_known, lemmas.take(np.argsort(known, kind="stable")), founders), parts)
+    places = lemmas.size - 1 + (~is_known).cumsum()
+    places[known] = np.arange(lemmas.size)
+    return Stemmed(Words.concatenate((lemmas, founders)).take(places), parts)
 
 
 def candidate_stems(words: Sequence[str], language: str) -> list[set[str]]:
     """Every key that each word may have, whatever words stand around it. For indexes and their queries."""
     lower = [word.lower().replace("\n", " ") for word in words]
     if language != "pl":
-        return [{key} for key in snowball(Words.of(lower), language).tolist()]
+        every = Words.of(lower)
+        return [
+            {key} for key in snowball(without_elisions(every, every.hashes(), language)[0], language).tolist()
+        ]
     candidates: list[set[str]] = [set() for _ in lower]
     found = polish.readings(Words.of(lower), np.full(len(lower), AS_TYPED | CAPITALISED))
     for word, lemma in zip(found.words.tolist(), found.lemmas.tolist(), strict=True):

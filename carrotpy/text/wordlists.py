@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import stopwordsiso
 
 from carrotpy.errors import InputError
-from carrotpy.kernels import Floats, Ints
+from carrotpy.kernels import Floats
 from carrotpy.paths import DICTIONARIES
-from carrotpy.text.flags import BOILERPLATE, CONNECTOR, STOP
-from carrotpy.text.tokens import tokenise
-from carrotpy.text.words import Table, Words, combine
+from carrotpy.text.flags import CONNECTOR, STOP
+from carrotpy.text.words import Table, Words
 
 OWN_LANGUAGES = ("en", "pl")
 RARE = 1.5  # the commonness of a stem that is not listed
@@ -36,6 +36,7 @@ def _lines(path: Path) -> Iterable[str]:
         raise InputError(f"{path} is not UTF-8. Save it again in that encoding.") from None
 
 
+@cache
 def scored_words(name: str) -> tuple[Words, Floats]:
     """Read a file whose lines are a number and then the words that have it."""
     rows = [line.partition(" ") for line in entries(name)]
@@ -50,36 +51,17 @@ def commonness(language: str) -> Table:
     return Table(words.hashes(), values, RARE)
 
 
+def stop_words(language: str) -> list[str]:
+    """In lower case, with and without Polish diacritics."""
+    words = " ".join(entries(f"stopwords.{language}.txt")).lower().split()
+    if language in OWN_LANGUAGES:
+        return [*words, *(word.translate(BARE) for word in words)]
+    return words + sorted(word for word in stopwordsiso.stopwords(language) if word.split() == [word])
+
+
 @cache
 def ignored_words(language: str) -> Table:
-    """The flags of each listed word, with or without its diacritics."""
-    stop = " ".join(entries(f"stopwords.{language}.txt")).split()
-    if language not in OWN_LANGUAGES:
-        import stopwordsiso
-
-        stop += sorted(word for word in stopwordsiso.stopwords(language) if " " not in word)
-    boilerplate = [entry for entry in _boilerplate() if " " not in entry]
-    connectors = " ".join(entries(f"connectors.{language}.txt")).split()
-    words = "\n".join([*connectors, *stop, *boilerplate, ""]).lower()
-    kinds = np.array([STOP | CONNECTOR, STOP, BOILERPLATE], np.uint16)
-    flags = np.repeat(kinds, [len(connectors), len(stop), len(boilerplate)])
-    return Table(Words.of_lines(words + words.translate(BARE)).hashes(), np.tile(flags, 2))
-
-
-@cache
-def boilerplate_pairs() -> Table:
-    """The neighbouring words of each boilerplate phrase."""
-    phrases = _boilerplate()
-    tokens = tokenise([*phrases, *(phrase.translate(BARE) for phrase in phrases)])
-    inner = np.ones(tokens.words.size + 1, np.bool_)
-    inner[tokens.fields] = False
-    return Table(pairs(tokens.words.hashes())[inner[1:-1]], True, False)
-
-
-def pairs(hashes: Ints) -> Ints:
-    return combine(hashes[:-1], hashes[1:])
-
-
-def _boilerplate() -> list[str]:
-    """Web pages mix languages, so every language's list applies to every document."""
-    return [entry for language in OWN_LANGUAGES for entry in entries(f"boilerplate.{language}.txt")]
+    """The flags of each stop word."""
+    connectors, others = " ".join(entries(f"connectors.{language}.txt")).lower().split(), stop_words(language)
+    flags = np.repeat(np.array([STOP | CONNECTOR, STOP], np.uint32), [len(connectors), len(others)])
+    return Table(Words.of([*connectors, *others]).hashes(), flags)

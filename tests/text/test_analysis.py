@@ -13,19 +13,8 @@ from carrotpy.text.analysis import analyse
 from carrotpy.text.flags import BOILERPLATE, FREQUENT, QUERY, STOP, TRAILER
 from carrotpy.text.globs import matcher
 from carrotpy.text.words import Table, Words, number
-from tests.clustering.inputs import ENGLISH, POLISH
-
-
-def flagged(flag, texts, query="", titles=(), **parameters):
-    analysis = analyse(texts, TextParameters(**parameters), titles=titles, query=query)
-    return analysis.words.take(analysis.terms[analysis.flags & flag > 0]).tolist()
-
-
-def test_the_language_is_found_for_each_document():
-    texts = [*ENGLISH, *POLISH, "to moze byc dobry pomysl na wakacje"]
-    analysis = analyse(texts, TextParameters())
-    found = analysis.term_languages[analysis.terms[analysis.offsets[:-1]]]
-    assert [analysis.languages[place] for place in found] == ["en"] * 5 + ["pl"] * 6
+from tests.clustering.inputs import ENGLISH
+from tests.text.reading import flagged
 
 
 def test_an_english_term_is_the_same_in_a_polish_document():
@@ -36,7 +25,7 @@ def test_an_english_term_is_the_same_in_a_polish_document():
 def test_ignored_words():
     texts = ["The free encyclopedia of the Jaguars", "Zamek, który się wali"]
     assert flagged(STOP, texts) == ["the", "of", "the", "który", "się"]
-    assert flagged(BOILERPLATE, texts) == ["free", "encyclopedia"]
+    assert flagged(BOILERPLATE, texts, urls=["https://example.org", ""]) == ["free", "encyclopedia"]
     assert flagged(STOP | BOILERPLATE, texts, stop_words=False) == []
     assert flagged(STOP, texts, stop_words=False, extra_stop_words=("zamkami", "jaguar")) == [
         "jaguars",

@@ -2,7 +2,9 @@ import gzip
 import json
 import random
 from collections import Counter
+from itertools import product
 from math import comb
+from string import ascii_lowercase
 
 import pytest
 import Stemmer
@@ -80,8 +82,30 @@ def test_quasi_classes_follow_the_papers_definition():
 
 @pytest.mark.parametrize("language", sorted(set(LANGUAGE_NAMES) - {"pl"}))
 def test_other_languages_use_snowball(language):
-    words = [*vocabulary("data-mining"), "häuser", "книгами"]
+    unrelated = " ".join(entries("unrelated.en.txt")).split()
+    words = [word for word in vocabulary("data-mining") if word not in unrelated] + ["häuser", "книгами"]
     assert carrotpy.stems(words, language) == Stemmer.Stemmer(language).stemWords(words)
+
+
+def test_rare_english_words_are_stemmed_whenever_snowball_would_change_them():
+    endings = ["".join(letters) for letters in product(ascii_lowercase, repeat=2)]
+    suffixes = [
+        "ement",
+        "ant",
+        "ism",
+        "ogist",
+        "ful",
+        "ational",
+        "ator",
+        "sion",
+        "ing",
+        "ic",
+        "ll",
+        "er",
+        "ed",
+    ]
+    words = [stem + ending for stem in ("blorgamat", "zorbiti") for ending in endings + suffixes]
+    assert carrotpy.stems(words, "en") == Stemmer.Stemmer("en").stemWords(words)
 
 
 @pytest.mark.parametrize(("stemmer", "least"), [("dictionary", 0.96), ("quasi", 0.70)])

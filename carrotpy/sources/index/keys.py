@@ -14,7 +14,7 @@ from carrotpy.text.automaton import AS_TYPED
 from carrotpy.text.stemmers import candidate_stems
 from carrotpy.text.tokens import tokenise
 from carrotpy.text.wordlists import RARE, commonness, entries
-from carrotpy.text.words import Words, number
+from carrotpy.text.words import Words
 
 Item = TypeVar("Item")
 
@@ -71,15 +71,14 @@ class Vocabulary:
         if len(self._keys) > REMEMBERED_WORDS:
             self._keys.clear()
         tokens = tokenise(texts)
-        numbers, firsts = number(tokens.words.hashes())
-        words = tokens.words.take(firsts).tolist()
+        words = tokens.words.tolist()
         new = [word for word in words if word not in self._keys]
         forms = []
         for word, keys in zip(new, keys_of(new, self._language), strict=True):
             self._keys[word] = " ".join(sorted(keys))
             forms += [(key, word) for key in keys if key != word]
-        stream = np.array([self._keys[word] for word in words], object)[numbers].tolist()
-        return [" ".join(stream[start:end]) for start, end in pairwise(tokens.fields.tolist())], forms
+        stream = np.array([self._keys[word] for word in words], object)[tokens.numbers].tolist()
+        return [" ".join(stream[start:end]) for start, end in pairwise(tokens.spans.fields.tolist())], forms
 
 
 def batches(sized: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:

@@ -21,15 +21,15 @@ def cut_snippets(texts: Sequence[str], forms: Sequence[Collection[str]]) -> list
     tokens = tokenise(texts)
     owners = [owner for owner, words in enumerate(forms, 1) for _ in words]
     known = Words.of(word for words in forms for word in words).hashes()
-    matches = Table(known, np.array(owners, np.int64))[tokens.words.hashes()]
-    begins = [0, *(tokens.field_ends[:-1] + 1).tolist()]
-    bounds = zip(pairwise(tokens.fields.tolist()), begins, tokens.field_ends.tolist(), strict=True)
-    return [_snippet(tokens, matches, first, last, begin, end) for (first, last), begin, end in bounds]
+    matches = Table(known, np.array(owners, np.int64))[tokens.hashes][tokens.numbers]
+    bounds = zip(tokens.spans.texts, pairwise(tokens.spans.fields.tolist()), strict=True)
+    return [_snippet(tokens, matches, text, first, last) for text, (first, last) in bounds]
 
 
-def _snippet(tokens: Tokens, matches: Ints, first: int, last: int, begin: int, end: int) -> str:
-    """The text has the tokens from `first` up to `last`, and the characters from `begin` up to `end`."""
+def _snippet(tokens: Tokens, matches: Ints, text: str, first: int, last: int) -> str:
+    """The text has the tokens from `first` up to `last`."""
     before = after = ""
+    begin, end = 0, len(text)
     if last - first > WORDS:
         match = first + _best_match(matches[first:last])
         start = max(first, min(match - WORDS_BEFORE, last - WORDS))
@@ -39,10 +39,10 @@ def _snippet(tokens: Tokens, matches: Ints, first: int, last: int, begin: int, e
         else:
             before = "… "
         if start > first:
-            begin = tokens.words.starts[start]
+            begin = tokens.spans.starts[start]
         if start + WORDS < last:
-            end, after = tokens.words.ends[start + WORDS - 1], " …"
-    return before + tokens.text[begin : min(end, begin + MOST_CHARACTERS)].strip() + after
+            end, after = tokens.spans.ends[start + WORDS - 1], " …"
+    return before + text[begin : min(end, begin + MOST_CHARACTERS)].strip() + after
 
 
 def _best_match(matches: Ints) -> int:

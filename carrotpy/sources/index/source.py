@@ -42,7 +42,7 @@ def _query_keys(database: sqlite3.Connection, query: str, path: Path) -> list[se
     language, analysis = database.execute("SELECT language, analysis FROM settings").fetchone()
     if analysis != analysis_version():
         raise InputError(f"{path.name} was built with other dictionaries. Run `carrotpy index` on it again.")
-    return keys_of(list(dict.fromkeys(tokenise([query]).words.tolist())), language)
+    return keys_of(tokenise([query]).words.tolist(), language)
 
 
 def _results(

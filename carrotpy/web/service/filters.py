@@ -16,7 +16,6 @@ from carrotpy.parameters import Entry
 from carrotpy.text.globs import matcher
 from carrotpy.text.tokens import tokenise
 from carrotpy.text.wordlists import entries
-from carrotpy.text.words import number
 from carrotpy.web.service import globs
 
 BUDGET_SECONDS = 1.0
@@ -89,7 +88,7 @@ class Filter:
         matching = set(self._exact)
         if self._globs or self._patterns:
             tokens = tokenise([text for document in documents for text in (document.title, document.snippet)])
-            words = tokens.words.take(number(tokens.words.hashes())[1]).tolist()
+            words = tokens.words.tolist()
             matching.update(word for word in words if len(word) <= MAX_WORD and self._matches(word))
         return sorted(matching)
 

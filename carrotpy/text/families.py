@@ -1,0 +1,55 @@
+"""Join the stems that derive from one root: czołg and czołgowy, Egypt and Egyptian."""
+
+from functools import cache
+
+import numpy as np
+
+from carrotpy.kernels import Ints, kernel
+from carrotpy.text import wordlists
+from carrotpy.text.words import Words, code_points
+
+LONGEST_ROOT = 8
+_SUFFIXES_CUT = 2
+_LETTERS = 0x180
+
+
+def roots(keys: Words, language: str) -> Words:
+    """Each key without the suffixes that its language lists. Words of one family have the same root."""
+    return Words(keys.codes, keys.starts, _cut(*keys, _suffixes(language)))
+
+
+@cache
+def _suffixes(language: str) -> Ints:
+    """A trie of the suffixes, read from their ends. Column 0 has the shortest root that each may leave."""
+    nodes = [np.zeros(_LETTERS, np.int16)]
+    for line in wordlists.entries(f"suffixes.{language}.txt"):
+        shortest, *suffixes = line.split()
+        for suffix in suffixes:
+            node = 0
+            for code in code_points(suffix)[::-1].tolist():
+                if not nodes[node][code]:
+                    nodes[node][code] = len(nodes)
+                    nodes.append(np.zeros(_LETTERS, np.int16))
+                node = nodes[node][code]
+            nodes[node][0] = int(shortest)
+    return np.array(nodes)
+
+
+@kernel
+def _cut(codes: Ints, starts: Ints, ends: Ints, trie: Ints) -> Ints:
+    cuts = np.empty(len(starts), np.int64)
+    for key in range(len(starts)):
+        start, end = starts[key], ends[key]
+        is_word = True  # and not a name with its number, or an address
+        for at in range(start, end):
+            is_word &= codes[at] >= ord("a")
+        for _ in range(_SUFFIXES_CUT * is_word):
+            node = 0
+            for at in range(end - 1, start, -1):
+                node = trie[node, codes[at]] if codes[at] < _LETTERS else 0
+                if not node:
+                    break
+                if 0 < trie[node, 0] <= at - start:
+                    end = at
+        cuts[key] = min(end, start + LONGEST_ROOT) if is_word else end
+    return cuts

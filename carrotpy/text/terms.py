@@ -1,0 +1,187 @@
+"""The terms of an input: its distinct words in each language, with their keys, parts of speech and flags."""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from carrotpy.kernels import Floats, Ints
+from carrotpy.parameters import TextParameters
+from carrotpy.text import wordlists
+from carrotpy.text.flags import PARTICLE, QUERY, STOP, UNKNOWN
+from carrotpy.text.stemmers import stem, without_elisions
+from carrotpy.text.tokens import Tokens, tokenise
+from carrotpy.text.usage import Usage, split_by_language
+from carrotpy.text.words import Table, Words
+
+_SHORT_ABBREVIATION, _LONGEST_ABBREVIATION = 4, 6  # letters
+
+
+class Terms(NamedTuple):
+    codes: tuple[str, ...]
+    """The languages present. All else has an item for each term."""
+    languages: Ints
+    words: Words
+    hashes: Ints
+    usage: Usage
+    keys: Words
+    parts: Ints
+    flags: Ints
+
+    def commonness(self, key_hashes: Ints) -> Floats:
+        """Of some keys, in the language that uses each most."""
+        return reduce(np.maximum, (wordlists.commonness(code)[key_hashes] for code in self.codes))
+
+    def extended(self, sources: Ints, keys: list[str], part: int) -> "Terms":
+        """With other readings of some terms, as new terms at the end."""
+        chosen = np.concatenate((np.arange(len(self.parts)), sources))
+        return Terms(
+            self.codes,
+            self.languages[chosen],
+            self.words.take(chosen),
+            self.hashes[chosen],
+            self.usage.take(chosen),
+            Words.concatenate((self.keys, Words.of(keys))),
+            np.concatenate((self.parts, np.full(len(keys), part))),
+            np.concatenate((self.flags, self.flags[sources] & QUERY)),
+        )
+
+
+class Cues(NamedTuple):
+    """The words of the query and the extra stop words. Every form of one takes its flag."""
+
+    words: Words
+    hashes: Ints
+    flags: Ints
+    query: Ints
+    """The query's words in order, as places in `words`."""
+
+    @classmethod
+    def of(cls, query: str, stop_words: tuple[str, ...]) -> "Cues":
+        tokens = tokenise([query, "\n".join(stop_words)])
+        asked = tokens.spans.fields[1]
+        flags = np.zeros(tokens.words.size, np.uint32)
+        flags[tokens.numbers[:asked]] = QUERY
+        flags[tokens.numbers[asked:]] |= STOP
+        return cls(tokens.words, tokens.hashes, flags, tokens.numbers[:asked])
+
+    def stops(self, word_hash: np.uint64) -> bool:
+        return bool((self.flags[self.hashes == word_hash] & STOP).any())
+
+
+class _Stemmed(NamedTuple):
+    keys: Words
+    parts: Ints
+    flags: Ints
+
+
+def find_terms(
+    tokens: Tokens,
+    offsets: Ints,
+    codes: tuple[str, ...],
+    spoken: Ints,
+    cues: Cues,
+    parameters: TextParameters,
+) -> Terms:
+    """`spoken` has each document's language, as a place in `codes`. Turns `tokens.numbers` into terms."""
+    words, hashes, languages = tokens.words, tokens.hashes, np.zeros(tokens.words.size, np.int64)
+    if len(codes) > 1:
+        sources, languages = split_by_language(tokens.numbers, words.size, spoken, offsets)
+        words, hashes = words.take(sources), hashes[sources]
+    usage = Usage.of(words, tokens.numbers, tokens.flags, offsets)
+    if len(codes) == 1:
+        words, hashes = without_elisions(words, hashes, codes[0])
+        stemmed = _stem(words, hashes, usage, codes[0], False, cues, parameters)
+        return Terms(codes, languages, words, hashes, usage, *stemmed)
+
+    members = [(languages == place).nonzero()[0] for place in range(len(codes))]
+    by_language = []
+    for code, own in zip(codes, members, strict=True):
+        own_words, hashes[own] = without_elisions(words.take(own), hashes[own], code)
+        words.starts[own] = own_words.starts
+        by_language.append(
+            _stem(own_words, hashes[own], usage.take(own), code, "en" in codes, cues, parameters)
+        )
+    keys, parts, flags = zip(*by_language, strict=True)
+    places = np.empty(words.size, np.int64)
+    places[np.concatenate(members)] = np.arange(words.size)
+    stemmed = _Stemmed(
+        Words.concatenate(keys).take(places), *(np.concatenate(own)[places] for own in (parts, flags))
+    )
+    terms = Terms(codes, languages, words, hashes, usage, *stemmed)
+    return _share_keys(terms, members) if parameters.stemmer == "dictionary" else terms
+
+
+def _share_keys(terms: Terms, members: list[Ints]) -> Terms:
+    """Give one key to a word that two languages' documents have, unless both languages know it.
+
+    The first language, English or else Polish, keeps its key, but for a name that only the other knows.
+    """
+    first, others = members[0], np.concatenate(members[1:])
+    twins = Table(terms.hashes[first], first, -1)[terms.hashes[others]]
+    others, twins = others[twins >= 0], twins[twins >= 0]
+    is_borrowed = terms.parts[others] == UNKNOWN
+    is_name = ~is_borrowed & (terms.parts[twins] == UNKNOWN) & ~terms.usage.lower[twins]
+    lenders = np.arange(len(terms.parts))
+    lenders[others[is_borrowed]] = twins[is_borrowed]
+    lenders[twins[is_name]] = others[is_name]
+    terms.flags[:] |= terms.flags[lenders] & QUERY
+    return terms._replace(keys=terms.keys.take(lenders))
+
+
+def _stem(
+    words: Words,
+    hashes: Ints,
+    usage: Usage,
+    language: str,
+    beside_english: bool,
+    cues: Cues,
+    parameters: TextParameters,
+) -> _Stemmed:
+    """The terms of one language. A Polish word's key depends on the others, so the cues join them."""
+    size, flags = words.size, np.zeros(words.size, np.uint32)
+    if len(cues.flags):
+        cue_words, cue_hashes = without_elisions(cues.words, cues.hashes, language)
+        every = Words.concatenate((words, cue_words)), np.concatenate((hashes, cue_hashes))
+        keys, parts = stem(*every, language, usage.with_unused(cue_words.size), parameters)
+        key_hashes = keys.hashes()
+        flags = _cued(hashes, key_hashes, cue_hashes, cues.flags)
+        keys, parts = keys.take(slice(size)), parts[:size]
+    else:
+        keys, parts = stem(words, hashes, language, usage, parameters)
+    if parameters.stop_words:
+        flags |= wordlists.ignored_words(language)[hashes]
+        if language == "pl":  # a listed lemma covers its forms, and English titles bring their own stop words
+            is_unknown = parts == UNKNOWN
+            english, lemmas = (
+                wordlists.ignored_words("en")[hashes],
+                wordlists.ignored_words("pl")[keys.hashes()],
+            )
+            flags |= np.where(is_unknown, english, lemmas)
+            flags[_abbreviations(words, keys, parts, usage)] |= STOP
+        elif beside_english and language != "en":
+            flags |= wordlists.ignored_words("en")[hashes]
+    return _Stemmed(keys, parts, flags)
+
+
+def _abbreviations(words: Words, keys: Words, parts: Ints, usage: Usage) -> list[int]:
+    """Of the Polish words that are written as abbreviations, those that can be: "woj.", "ust.", "egip."."""
+    found = []
+    for term in (usage.dotted & usage.lower).nonzero()[0].tolist():
+        word = words.at(term)
+        is_cut = len(word) <= _LONGEST_ABBREVIATION and word.isalpha() and word[-1] not in "aąeęioóuy"
+        is_odd = parts[term] == UNKNOWN or (len(word) <= _SHORT_ABBREVIATION and keys.at(term) != word)
+        if parts[term] == PARTICLE or (is_cut and is_odd):
+            found.append(term)
+    return found
+
+
+def _cued(hashes: Ints, key_hashes: Ints, cue_hashes: Ints, cue_flags: Ints) -> Ints:
+    """The flags of the terms that have a cue's key, or the key that the cue's word has in the text."""
+    twins = Table(cue_hashes, cue_flags)[hashes]
+    met = (twins != 0).nonzero()[0]
+    by_key: dict[int, int] = {}
+    keys = [*key_hashes[met].tolist(), *key_hashes[len(hashes) :].tolist()]
+    for key, flag in zip(keys, [*twins[met].tolist(), *cue_flags.tolist()], strict=True):
+        by_key[key] = by_key.get(key, 0) | flag
+    return Table.of(by_key, np.uint32)[key_hashes[: len(hashes)]]
