@@ -16,12 +16,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import is_jitted
+from numba.extending import overload
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -35,7 +35,7 @@ _opening = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
-    """A function for Python to call. It is compiled on first use, and lets other threads run meanwhile."""
+    """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
     compiled: Any = None
     folder: _Folder | None = None
     sealed = 0  # signatures
@@ -57,6 +57,7 @@ def kernel(function: Function) -> Function:
             folder.seal()
         return result
 
+    overload(run, jit_options=_OPTIONS, strict=False)(lambda *_: function)  # for other kernels to call
     return cast(Function, run)
 
 
@@ -135,15 +136,15 @@ def _roots() -> Iterator[Path]:
 
 
 def _compiled_in(function: Callable[..., Any], seen: set[object]) -> Iterator[object]:
-    """All that a function's machine code depends on: its source, constants, named tuples and subkernels."""
+    """All that a function's machine code depends on: its source, constants, named tuples and other kernels."""
     seen.add(function)
     yield _source(function.__code__.co_filename)
     names = _names(function.__code__)
     values = [*map(function.__globals__.get, names), *function.__annotations__.values()]
     for value in values:  # which grows
-        if is_jitted(value):
-            if value.py_func not in seen:
-                yield from _compiled_in(value.py_func, seen)
+        if isinstance(inner := getattr(value, "__wrapped__", None), FunctionType):
+            if inner not in seen:
+                yield from _compiled_in(inner, seen)
         elif isinstance(value, ModuleType):
             if value.__name__.partition(".")[0] not in ("numba", "numpy") and value not in seen:
                 seen.add(value)

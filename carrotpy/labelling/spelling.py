@@ -104,7 +104,7 @@ class Speller:
                 word, flag = text[starts[token] : ends[token]], flags[token]
                 if forms and (form := forms[token - first]) != word.lower():
                     word = form.upper() if flag & UPPER else form.capitalize() if flag & CAPITAL else form
-                if flag & (CAPITAL | SYMBOL) == CAPITAL:
+                if flag & CAPITAL and len(word) > 1 and not flag & (SYMBOL | QUALIFIER):
                     word = self._natural(word, token, tokens)
                 written += text[ends[token - 1] : starts[token]] + word if token > first else word
         if self._may_elide:  # the term of "l'école" is "école"
@@ -121,12 +121,15 @@ class Speller:
         ):  # "European" keeps its capital
             is_common = self._lower[self._terms[token]]
         if flag & UPPER:
-            shouts = len(tokens) > 1 and all(self._flags[other] & (UPPER | SYMBOL) for other in tokens)
+            shouts = len(tokens) > 1 and all(
+                self._flags[other] & (UPPER | SYMBOL | QUALIFIER) for other in tokens
+            )
             if len(word) > LONGEST_ACRONYM or (shouts and is_common):
                 return word.lower() if is_common else word.capitalize() if part == NAME else word
         elif is_common and token == tokens[0] and (flag & (FIRST | TITLE) or len(tokens) > 1):
             is_name = (
-                any(self._flags[other] & (CAPITAL | SYMBOL) for other in tokens[1:]) or not word[1:].islower()
+                any(self._flags[other] & (CAPITAL | SYMBOL | QUALIFIER) for other in tokens[1:])
+                or not word[1:].islower()
             )
             return word if is_name else word.lower()
         return word

@@ -68,8 +68,8 @@ def _may_change() -> Bools:
     """By a word's last two letters, whether Snowball has a suffix that ends so."""
     table = np.zeros((_OTHER + 1, _OTHER + 1), np.bool_)
     table[:, code_points("eisy")] = True
-    for first, second in _SUFFIX_ENDS.split():
-        table[ord(first), ord(second)] = True
+    for letters in _SUFFIX_ENDS.split():
+        table[ord(letters[0]), ord(letters[1])] = True
     return table.ravel()
 
 

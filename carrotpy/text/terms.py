@@ -84,7 +84,8 @@ def find_terms(
     parameters: TextParameters,
 ) -> Terms:
     """`spoken` has each document's language, as a place in `codes`. Turns `tokens.numbers` into terms."""
-    words, hashes, languages = tokens.words, tokens.hashes, np.zeros(tokens.words.size, np.int64)
+    words, hashes = tokens.words, tokens.hashes
+    languages: Ints = np.zeros(words.size, np.int64)
     if len(codes) > 1:
         sources, languages = split_by_language(tokens.numbers, words.size, spoken, offsets)
         words, hashes = words.take(sources), hashes[sources]
@@ -139,7 +140,7 @@ def _stem(
     parameters: TextParameters,
 ) -> _Stemmed:
     """The terms of one language. A Polish word's key depends on the others, so the cues join them."""
-    size, flags = words.size, np.zeros(words.size, np.uint32)
+    size = words.size
     if len(cues.flags):
         cue_words, cue_hashes = without_elisions(cues.words, cues.hashes, language)
         every = Words.concatenate((words, cue_words)), np.concatenate((hashes, cue_hashes))
@@ -149,6 +150,7 @@ def _stem(
         keys, parts = keys.take(slice(size)), parts[:size]
     else:
         keys, parts = stem(words, hashes, language, usage, parameters)
+        flags = np.zeros(size, np.uint32)
     if parameters.stop_words:
         flags |= wordlists.ignored_words(language)[hashes]
         if language == "pl":  # a listed lemma covers its forms, and English titles bring their own stop words

@@ -112,7 +112,7 @@ def tokenise(fields: Sequence[str]) -> Tokens:
         return _tokenise(texts, lengths)
     count += count % 2  # as many for each thread
     bounds = [0, *ends.searchsorted(np.arange(1, count) * ends[-1] // count).tolist(), len(texts)]
-    batches = [slice(*pair) for pair in pairwise(bounds)]
+    batches = [slice(start, end) for start, end in pairwise(bounds)]
     with ThreadPoolExecutor(2) as pool:
         return _concatenate(list(pool.map(lambda batch: _tokenise(texts[batch], lengths[batch]), batches)))
 

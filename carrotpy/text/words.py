@@ -4,7 +4,7 @@ A word is known by its 64-bit hash. Among a million distinct words, the odds tha
 one in thirty million.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
@@ -104,7 +104,7 @@ def combine(first: Ints, second: Ints) -> Ints:
     return first * _PAIR_FACTOR + second
 
 
-combine_one = subkernel(combine)
+combine_one: Callable[[Any, Any], np.uint64] = subkernel(combine)  # type: ignore[assignment]
 
 
 @kernel

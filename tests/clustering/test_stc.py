@@ -65,7 +65,7 @@ def single_link(sets, threshold):
 @given(pages)
 def test_base_clusters(texts):
     corpus = Pipeline(texts).corpus(RAW)
-    phrases, words = corpus.phrases, corpus.analysis.tokens.words.tolist()
+    phrases, words = corpus.phrases, corpus.analysis.words.take(corpus.analysis.terms).tolist()
     found = {
         tuple(words[phrases.occurrences.at(node)[0] :][: phrases.lengths[node]]): (
             frozenset(phrases.documents.at(node).tolist()),

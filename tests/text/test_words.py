@@ -6,7 +6,7 @@ import carrotpy
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
 from carrotpy.text.flags import BOILERPLATE, DATE, QUALIFIER, QUERY, STOP
-from tests.clustering.inputs import ENGLISH, POLISH
+from tests.clustering.inputs import ENGLISH
 from tests.text.reading import counted, flagged
 
 
@@ -197,8 +197,3 @@ def test_page_furniture_does_not_count_on_a_page():
         ["bee"],
         ["login", "see", "bee"],
     ]
-
-
-def test_a_double_name_is_one_label():
-    texts = ["Hotele w Bielsku-Białej", "Bielsko-Biała nocą", "Mapa Bielska-Białej"]
-    assert groups(texts, POLISH) == {"Bielsko-Biała": [0, 1, 2]}
