@@ -33,6 +33,9 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _SEAL = "seal"
 _opening = threading.Lock()
 
+compiling = threading.Event()
+"""Set once this process has had to compile a kernel, so that an interface can say why it waits."""
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
@@ -91,6 +94,7 @@ class _Folder:
                 folder = cls(root / name, fingerprint)
                 folder._prepare()
                 return folder
+        compiling.set()
         _say("No folder can keep carrotpy's kernels, so every start compiles them. Set NUMBA_CACHE_DIR.")
         return None
 
@@ -107,6 +111,7 @@ class _Folder:
             self.path.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=self.path).close()
         if not is_sound:
+            compiling.set()
             _say("Compiling carrotpy's kernels. This happens once, in under 30 s.")
 
     def _is_sealed(self) -> bool:
