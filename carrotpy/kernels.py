@@ -141,7 +141,7 @@ def _roots() -> Iterator[Path]:
 
 
 def _compiled_in(function: Callable[..., Any], seen: set[object]) -> Iterator[object]:
-    """All that a function's machine code depends on: its source, constants, named tuples and other kernels."""
+    """What a function's machine code depends on: its source, constants, named tuples and other kernels."""
     seen.add(function)
     yield _source(function.__code__.co_filename)
     names = _names(function.__code__)

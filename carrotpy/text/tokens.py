@@ -112,9 +112,9 @@ def tokenise(fields: Sequence[str]) -> Tokens:
         return _tokenise(texts, lengths)
     count += count % 2  # as many for each thread
     bounds = [0, *ends.searchsorted(np.arange(1, count) * ends[-1] // count).tolist(), len(texts)]
-    batches = [slice(start, end) for start, end in pairwise(bounds)]
+    batches = [(texts[start:end], lengths[start:end]) for start, end in pairwise(bounds)]
     with ThreadPoolExecutor(2) as pool:
-        return _concatenate(list(pool.map(lambda batch: _tokenise(texts[batch], lengths[batch]), batches)))
+        return _concatenate(list(pool.map(_tokenise, *zip(*batches, strict=True))))
 
 
 def normalise(text: str) -> str:
