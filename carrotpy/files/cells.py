@@ -10,7 +10,9 @@ from typing import Any
 from carrotpy.fields import names
 from carrotpy.fields.paths import Record
 
-_MISSING = frozenset({"", "-", "--", "–", "NA", "N/A", "n/a", "#N/A", "NaN", "null", "NULL", "brak"})
+_MISSING = frozenset(
+    {"", "-", "--", "–", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "NaN", "null", "NULL", "brak"}
+)
 _NUMBERS = {
     mark: re.compile(
         rf"-?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{groups} \xa0\u202f]\d{{3}}){{1,4}})"
@@ -62,7 +64,7 @@ def _are_codes(texts: set[str]) -> bool:
 
 
 def _number(mark: str, text: str) -> float:
-    if not _NUMBERS[mark].fullmatch(text):
+    if not _NUMBERS[mark].fullmatch(text := text.replace("−", "-")):
         raise ValueError(text)
     plain = "".join(text.split()).replace("," if mark == "." else ".", "").replace(",", ".")
     return int(plain) if plain.lstrip("-").isdecimal() else float(plain)

@@ -40,9 +40,18 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return text, encoding
 
 
+def is_unicode(data: bytes) -> bool:
+    return _is_wide(data) or data.decode(errors="ignore").encode() == data
+
+
+def _is_wide(data: bytes) -> bool:
+    """UTF-16 and UTF-32 have a zero byte in every space, where other texts have at most a stray one."""
+    return data.startswith(codecs.BOM_UTF16_LE) or data[:4096].count(0) > 1 + len(data[:4096]) // 50
+
+
 def _encoding_of(data: bytes) -> str:
     """Only words beyond ASCII are evidence. Among English ones, any that are Polish would be outvoted."""
-    if b"\0" in data[:4096]:
+    if _is_wide(data):
         return _likeliest(data[:65_536])
     ends = islice(_WORD_END.finditer(data), 5_000)
     words = [

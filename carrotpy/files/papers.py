@@ -51,7 +51,7 @@ class _MedlineParser(rispy.RisParser):  # type: ignore[misc]
     DEFAULT_MAPPING: ClassVar = {"PMID": "pmid"}
 
     def parse_line(self, line: str) -> tuple[str, str]:
-        return line[:4].rstrip(), line[6:]
+        return line[:4].rstrip(), line[6:].strip()
 
 
 def tagged_page(text: str, file_format: str, limits: Limits) -> Page:
@@ -63,7 +63,7 @@ def tagged_page(text: str, file_format: str, limits: Limits) -> Page:
     elif file_format == "wos":
         parser, tag, text = rispy.WokParser, r"[A-Z][A-Z0-9] ", text.replace("\nER\n", "\nER \n")
     else:
-        parser, tag = _MedlineParser, r"[A-Z][A-Z ]{3}-"
+        parser, tag = _MedlineParser, r"[A-Z][A-Z \xa0]{3}[-–]"
         text = text.lstrip().replace("\nPMID- ", "\nER  - \nPMID- ") + "ER  - "
     _check_boundaries(text, parser.START_TAG, limits)
     # rispy joins a wrapped value in quadratic time, and would take `UK` for its own mark of unknown tags.

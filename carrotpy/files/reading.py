@@ -8,7 +8,9 @@ from pathlib import Path
 from carrotpy.documents import Search
 from carrotpy.errors import InputError
 from carrotpy.fields.guessing import Fields, listing
+from carrotpy.fields.names import folded
 from carrotpy.files.contents import Contents, Dialect, Skipped
+from carrotpy.files.decoding import is_unicode
 from carrotpy.files.formats import FORMATS
 from carrotpy.files.gathering import Entry, entries_at, entries_in
 from carrotpy.files.options import ALL_SHEETS, GUESS, ReadOptions
@@ -104,7 +106,14 @@ def _read(
     count = 0
     for name, load, is_named in entries:
         with _skipping(name, None if is_named else skipped):
-            found = contents_of(load(), name, options, limits, whole or not is_named)
+            data = load()
+            # An encoding that is named for several files is meant for those that do not show their own.
+            own = (
+                options.model_copy(update={"encoding": None})
+                if options.encoding and len(entries) > 1 and is_unicode(data)
+                else options
+            )
+            found = contents_of(data, name, own, limits, whole or not is_named)
             tables += found
             count += sum(len(page.records) for table in found for page in table.pages)
         with errors_about(origin):
@@ -115,11 +124,11 @@ def _read(
     labels = _label(tables, by_file=len(entries) > 1)
     join_pages(tables)
     searches, parts = [], []
-    for table in tables:
+    for table, own in zip(tables, _options_for(tables, options), strict=True):
         place = ", ".join(filter(None, [table.name, table.sheet]))
         with _skipping(place, None if table.name in named else skipped):
             if table.pages:
-                its_searches, part = searches_in(table, labels, options, limits)
+                its_searches, part = searches_in(table, labels, own, limits)
                 searches += its_searches
                 parts.append(part)
         skipped += [row._replace(place=place) for row in table.skipped]
@@ -141,6 +150,18 @@ def _skipping(place: str, skipped: list[Skipped] | None) -> Iterator[None]:
             if skipped is None:
                 raise
             skipped.append(Skipped(str(error), place=place, files=1))
+
+
+def _options_for(tables: Sequence[Contents], options: ReadOptions) -> list[ReadOptions]:
+    """A field that is named, and that only some of the tables have, is guessed in the others."""
+    columns = [
+        {folded(key) for page in t.pages for first in page.records[:1] for key in first} for t in tables
+    ]
+    named = options.model_dump(include={"title_field", "snippet_field", "url_field"}, exclude_none=True)
+    found = {
+        option: folded(name) for option, name in named.items() if any(folded(name) in own for own in columns)
+    }
+    return [options.model_copy(update={o: None for o in found if found[o] not in own}) for own in columns]
 
 
 def _label(tables: Sequence[Contents], by_file: bool) -> list[str]:

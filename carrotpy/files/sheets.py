@@ -3,6 +3,7 @@
 from carrotpy.errors import InputError, translatable
 from carrotpy.fields import names
 from carrotpy.fields.guessing import listing
+from carrotpy.fields.paths import Record
 from carrotpy.files.contents import Contents, Skipped
 from carrotpy.files.isolation import isolated
 from carrotpy.files.options import ALL_SHEETS, ReadOptions
@@ -34,6 +35,7 @@ def sheet_contents(data: bytes, options: ReadOptions, limits: Limits) -> list[Co
         raise InputError(f"No sheet is visible. Name one, out of: {listing(all_names)}.")
     chosen = [name for name in columns if options.sheet or columns[name] == columns[main]] or [main]
     for name in chosen:
+        _clear_blanks(tables[name].pages[0].records)
         tables[name].sheet, tables[name].sheets = name if len(all_names) > 1 else "", all_names
     tables[chosen[0]].skipped += [
         Skipped(translatable(f"The sheet {name!r} is hidden or has other columns. Name it, or * for all."))
@@ -41,3 +43,10 @@ def sheet_contents(data: bytes, options: ReadOptions, limits: Limits) -> list[Co
         if rows and name not in chosen
     ]
     return [tables[name] for name in chosen]
+
+
+def _clear_blanks(records: list[Record]) -> None:
+    """Among numbers or dates, an empty cell is no text."""
+    for column in {column for record in records for column, cell in record.items() if type(cell) is not str}:
+        for record in records:
+            record[column] = None if record[column] == "" else record[column]

@@ -74,7 +74,7 @@ class Store:
         if (results := self.cache.get(key)) is None:
             reading = self.reading(token, options)
             first = next((search for search in reading.searches if search.documents), reading.searches[0])
-            search = reading.search(query) if query else first
+            search = reading.search(query or first.query)
             results = self.cache.fill(key, lambda: (Results(search, self.limits, key), expires))
         return self._lend(results)
 

@@ -32,6 +32,10 @@ def test_two_likely_readings_are_both_shown():
     assert question.value.readings == {"windows-1250": "Ł", "windows-1252": "£"}
 
 
+def test_a_stray_zero_byte_is_no_sign_of_utf16():
+    assert decode("Żółta łódź\0".encode(), None) == ("Żółta łódź\0", "utf-8")
+
+
 def test_one_stray_byte_is_named_and_garbles_nothing():
     with pytest.raises(InputError, match="Line 31 is not valid utf-8"):
         decode("Żółta łódź\n".encode() * 30 + "It’s".encode("cp1252"), None)

@@ -156,3 +156,11 @@ def test_a_folder_reads_as_its_archive_does(tmp_path):
     assert field(folder, "file") == ["a.docx", "b.txt", "e.txt", "e.txt"]
     assert sum(skipped.files for skipped in folder.skipped) == 2
     assert len(search_in(zipped({"in/table.csv": FILES["table.csv"]}), "").documents) == 5
+
+
+def test_a_named_field_or_encoding_is_for_the_files_that_need_it(read_files):
+    files = {"a.csv": "Name,Menu,Price\nCafé,Soup,£5".encode("cp1252"), "b.csv": FILES["table.csv"]}
+    documents = (
+        read_files(files, options=ReadOptions(snippet_field="price", encoding="cp1252")).search().documents
+    )
+    assert [document.texts for document in documents] == [("Café", "£5", ""), *(d.texts for d in DOCUMENTS)]

@@ -7,14 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from carrotpy.errors import CarrotpyError, InputError
 from carrotpy.files import writers
-from carrotpy.files.reading import SUFFIXES
 from carrotpy.web.pages.chrome import from_htmx
 from carrotpy.web.pages.explorer import Explorer
 from carrotpy.web.pages.failures import failure
-from carrotpy.web.pages.i18n import gettext
 from carrotpy.web.pages.recipes import file_stem
 from carrotpy.web.pages.state import REQUESTS, State, arguments, parsed
-from carrotpy.web.pages.uploads import unread_controls
+from carrotpy.web.pages.uploads import ACCEPTED, unread_controls, uploaded_file
 from carrotpy.web.query_string import results_of
 from carrotpy.web.replies import download
 from carrotpy.web.store import store
@@ -25,7 +23,7 @@ def install(blueprint: Blueprint) -> None:
     blueprint.add_url_rule("/upload", view_func=upload, methods=["GET", "POST"])
     blueprint.add_url_rule("/export/groups.<any(json, csv, xlsx):suffix>", view_func=export)
     blueprint.add_url_rule("/export/search.json", view_func=save)
-    blueprint.add_app_template_global(lambda: ",".join([*SUFFIXES, ".gz"]), "file_suffixes")
+    blueprint.add_app_template_global(lambda: ACCEPTED, "file_suffixes")
     blueprint.add_app_template_global(lambda: store().limits.body_bytes, "upload_limit")
     blueprint.add_app_template_global(lambda: store().settings.upload_hours, "upload_hours")
 
@@ -51,10 +49,11 @@ def index() -> ResponseReturnValue:
 def upload() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("page/upload.html")
-    file = request.files.get("file")
-    if file is None or not file.filename:
-        return failure(InputError(gettext("Choose a file first.")), "page/upload.html")
-    return redirect(url_for(".index", upload=store().put(file.read(), file.filename), panel="file"), 303)
+    try:
+        data, name = uploaded_file()
+    except InputError as error:
+        return failure(error, "page/upload.html")
+    return redirect(url_for(".index", upload=store().put(data, name), panel="file"), 303)
 
 
 def export(suffix: writers.ExportFormat) -> Response:
