@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
@@ -48,8 +48,11 @@ class Query:
     """How often it was searched for: its impressions or volume, or else its lines in the log."""
     clicks: int | None = None
     impressions: int | None = None
-    fields: dict[str, str] = field(default_factory=dict)
+    volume: int | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
     """What else the input says of it. Any of these may serve as a labelling."""
+    addresses: Sequence[str] = ()
+    """Of its results, with or without text."""
     model_written: bool = False
     failed: bool = False
     """A search for it went wrong, so a lack of results says nothing."""
@@ -64,6 +67,7 @@ class Line(NamedTuple):
     text: str
     fields: Mapping[str, Any]
     documents: Sequence[Document] = ()
+    """Its results. Some may be no more than an address."""
     model_written: bool = False
     failed: bool = False
 
@@ -93,6 +97,41 @@ def merged(lines: Iterable[Line]) -> list[Query]:
     return [_query(text, its_lines) for text, its_lines in repeats.items()]
 
 
+def counted_by_result(pages: Iterable[Sequence[Mapping[str, Any]]]) -> set[str]:
+    """The columns that give each result's own count. Others repeat the query's count beside every result."""
+    return {
+        name
+        for rows in pages
+        for name in {name for row in rows for name in row if _role(name)}
+        if any(row.get(name) != rows[0].get(name) for row in rows)
+    }
+
+
+def query_fields(query: str, rows: Sequence[Mapping[str, Any]], by_result: Container[str]) -> dict[str, Any]:
+    """What the rows of a query's results say of the query: what they all repeat, and the sums of the rest."""
+    fields = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        values, role = [row.get(name) for row in rows], _role(name)
+        if name not in by_result or role in (None, "user"):
+            if values.count(values[0]) == len(values):
+                fields[name] = values[0]
+        elif role == "clicked":
+            fields[name] = any(map(is_yes, values))
+        else:
+            numbers = [_number(query, str(role), value) for value in values]
+            fields[name] = max(filter(None, numbers), default=None) if role == "volume" else _total(numbers)
+    return fields
+
+
+def is_count(name: str) -> bool:
+    return _role(name) not in (None, "user")
+
+
+def is_of_a_log(name: str) -> bool:
+    """Whether a column says that each row is one search."""
+    return _role(name) in ("user", "clicked")
+
+
 def clickthrough_basis(queries: Iterable[Query]) -> Basis:
     """Clicks can be set against impressions only if every query that has the first has the second."""
     lacking = any(query.clicks is not None and query.impressions is None for query in queries)
@@ -110,7 +149,9 @@ def clickthrough(queries: Iterable[Query], basis: Basis) -> float | None:
 
 
 def _query(text: str, lines: Sequence[Line]) -> Query:
-    query = Query(text, next((line.documents for line in lines if line.documents), ()))
+    pages = ([own for own in line.documents if own.title or own.snippet] for line in lines)
+    query = Query(text, next(filter(None, pages), ()))
+    query.addresses = tuple(dict.fromkeys(own.url for line in lines for own in line.documents if own.url))
     query.model_written = any(line.model_written for line in lines)
     query.failed = any(line.failed for line in lines)
     by_user: dict[str | int, list[_Counts]] = {}
@@ -119,7 +160,7 @@ def _query(text: str, lines: Sequence[Line]) -> Query:
         for name, value in line.fields.items():
             if role := _role(name):
                 roles[role] = value
-            elif value := as_text(value).strip():
+            elif value is not None and (not isinstance(value, str) or (value := value.strip())):
                 query.fields.setdefault(name, value)
         by_user.setdefault(as_text(roles.get("user")) or number, []).append(_counts(text, roles))
     # One user's repeats count once, as the one with the most clicks.
@@ -127,7 +168,7 @@ def _query(text: str, lines: Sequence[Line]) -> Query:
     query.clicks = _total(each.clicks for each in counts)
     query.impressions = _total(each.impressions for each in counts)
     # A keyword tool repeats a keyword's whole volume beside each address that ranks for it.
-    volume = max((each.volume for each in counts if each.volume is not None), default=None)
+    query.volume = volume = max((each.volume for each in counts if each.volume is not None), default=None)
     lines_or_volume = sum(each.searches for each in counts) if volume is None else volume
     query.count = lines_or_volume if query.impressions is None else query.impressions
     return query

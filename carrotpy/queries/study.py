@@ -1,15 +1,16 @@
 """The two jobs from end to end: clustering queries, and classifying new ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 
 import numpy as np
 
 from carrotpy.errors import InputError
 from carrotpy.fields.guessing import listing
 from carrotpy.fields.names import folded
+from carrotpy.fields.paths import as_text
 from carrotpy.kernels import Ints
 from carrotpy.queries.describing import Describer
-from carrotpy.queries.grid import GridSearch, Progress, split_names
+from carrotpy.queries.grid import Grid, GridSearch, Progress, split_names
 from carrotpy.queries.log import Query, clickthrough, clickthrough_basis, normalized
 from carrotpy.queries.measures import by_size
 from carrotpy.queries.model import Model
@@ -25,8 +26,12 @@ def cluster_queries(
     parameters: QueryParameters,
     progress: Progress = lambda share: None,
     threads: int | None = None,
+    grids: MutableMapping[QueryParameters, Grid] | None = None,
 ) -> tuple[Report, Model]:
-    """Cluster queries in every way, and describe the clustering that a classifier learns best."""
+    """Cluster queries in every way, and describe the clustering that a classifier learns best.
+
+    `grids` keeps the clusterings of these queries between calls, so that choosing another one is quick.
+    """
     usable, left_out = _usable(queries, parameters.min_count)
     drawn = np.sort(np.random.default_rng(parameters.seed).permutation(len(usable))[: parameters.sample])
     pages = [page_text(usable[place]) for place in drawn]
@@ -38,7 +43,10 @@ def cluster_queries(
 
     labellings, classes = _labellings(sample, parameters.labels)
     _check_choice(parameters, labellings)
-    grid = GridSearch(counts, parameters, progress, threads).run(labellings)
+    grids, searched = {} if grids is None else grids, parameters.but(choose=None)
+    if searched not in grids:
+        grids[searched] = GridSearch(counts, parameters, progress, threads).run(labellings)
+    grid = grids[searched]
     splits = [*grid.clusterings, *grid.labellings]
     chosen = next(split for split in splits if split.name == parameters.choose or not parameters.choose)
 
@@ -116,7 +124,11 @@ def _labellings(
     for key, name in {folded(name): name for name in asked or USUAL_LABELLINGS}.items():
         spellings = spelt.get(key, [])
         values = np.array(
-            [normalized(next((q.fields[s] for s in spellings if s in q.fields), "")) for q in queries], object
+            [
+                normalized(as_text(next((q.fields[s] for s in spellings if s in q.fields), "")))
+                for q in queries
+            ],
+            object,
         )
         labelled = values != ""
         count = len(set(values[labelled]))

@@ -6,13 +6,13 @@ from carrotpy.errors import InputError, LimitError
 from carrotpy.files.options import ReadOptions
 from carrotpy.files.spreadsheets import xlsx_bytes
 from carrotpy.queries.log import clickthrough, clickthrough_basis
-from carrotpy.queries.reading import add_labellings, read_keywords, read_pages
+from carrotpy.queries.reading import add_labellings, read_pages, read_queries
 
 RESULT = {"title": "Boots", "snippet": "Buy boots", "url": "https://example.org/boots"}
 
 
 def counts(text, name="list.csv", encoding="utf-8", **options):
-    queries = read_keywords(text.encode(encoding), name, ReadOptions(**options))
+    queries = read_queries([(text.encode(encoding), name)], ReadOptions(**options))
     return {query.text: (query.count, query.clicks, query.impressions) for query in queries}
 
 
@@ -55,7 +55,7 @@ def test_search_console_as_a_workbook():
     data = xlsx_bytes(
         {"Queries": (["Top queries", "Clicks", "Impressions"], [["boots", 12, 3400], [404, 0, 1]])}
     )
-    assert [(q.text, q.clicks) for q in read_keywords(data, "export.xlsx")] == [("boots", 12), ("404", 0)]
+    assert [(q.text, q.clicks) for q in read_queries([(data, "export.xlsx")])] == [("boots", 12), ("404", 0)]
 
 
 def test_a_volume_repeated_for_each_address_is_not_summed():
@@ -184,5 +184,46 @@ def test_labellings_from_another_file():
     ],
 )
 def test_clickthrough(text, basis, rate):
-    queries = read_keywords(text.encode(), "log.csv")
+    queries = read_queries([(text.encode(), "log.csv")])
     assert (clickthrough_basis(queries), clickthrough(queries, basis)) == (basis, rate)
+
+
+def test_a_failed_reply_is_listed_and_the_others_are_read():
+    good = [{"search_parameters": {"q": query}, "organic_results": [{"title": "A page"}]} for query in "ab"]
+    files = [
+        (json.dumps(reply).encode(), f"{n}.json") for n, reply in enumerate([*good, {"error": "No credit"}])
+    ]
+    lines = b"\n".join(data for data, _ in files), "all.jsonl"
+    odd = json.dumps({"error": {"message": "No credit"}, "status": 429}).encode(), "2.json"
+    for given, name in (files, "2.json"), ([*files[:2], odd], "2.json"), ([lines], "all.jsonl #3"):
+        found = [(query.text, query.failed) for query in read_pages(given)]
+        assert found == [("a", False), ("b", False), (f"{name}: no credit", True)]
+
+
+@pytest.mark.parametrize("column", ["title", "url"])
+def test_counts_of_each_result_are_summed_and_repeated_ones_taken_once(column):
+    rows = ["boots,1,5,100,900", "boots,2,3,100,900", "wax,1,2,40,70", "wax,2,2,40,70"]
+    cell = "Page number {}" if column == "title" else "https://example.org/{}"
+    lines = [f"{row},{cell.format(n)}" for n, row in enumerate(rows)]
+    text = "\n".join([f"query,position,clicks,impressions,volume,{column}", *lines])
+    queries = read_queries([(text.encode(), "a.csv")])
+    assert [(q.text, q.clicks, q.impressions, q.volume) for q in queries] == [
+        ("boots", 8, 100, 900),
+        ("wax", 4, 40, 70),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "keyword,position,url\nboots,1,https://a.example/x\nboots,2,https://b.example/y",
+        "Keyword,Result 1,Result 2\nboots,https://a.example/x,https://b.example/y",
+        '{"query": "boots", "results": [{"url": "https://a.example/x"}, {"url": "https://b.example/y"}]}',
+        '{"query": "boots", "results": ["https://a.example/x", "https://b.example/y"]}',
+    ],
+)
+def test_result_pages_may_be_only_addresses(text):
+    (query,) = read_queries([(text.encode(), "ranks")])
+    assert (query.addresses, query.documents) == (("https://a.example/x", "https://b.example/y"), ())
+    with pytest.raises(InputError, match=r"only addresses.*queries topics"):
+        read_pages([(text.encode(), "ranks")])

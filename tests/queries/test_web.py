@@ -1,4 +1,8 @@
 import json
+import os
+import socket
+import subprocess
+import sys
 import threading
 import time
 from io import BytesIO
@@ -8,16 +12,19 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 from hypothesis import given
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from carrotpy import paths
 from carrotpy.queries import study as study_module
 from carrotpy.queries.model import Model
 from carrotpy.queries.parameters import QueryParameters
 from carrotpy.queries.reading import EXAMPLE
+from carrotpy.web.errors import Unavailable
 from carrotpy.web.pages.i18n import TRANSLATIONS
 from carrotpy.web.queries import jobs
+from carrotpy.web.queries.forms import FIELDS
 from carrotpy.web.queries.report import Axis
-from carrotpy.web.queries.views import FIRST_FIELDS, MORE_FIELDS
+from carrotpy.web.store import Store
 from tests.page.harness import chromium, serving
 
 PATIENCE = 300  # the first job in a checkout compiles the kernels
@@ -28,13 +35,14 @@ def gate(monkeypatch, study):
     """Holds every job half way, until it is set."""
     opened = threading.Event()
 
-    def held(queries, parameters, progress, threads):
+    def held(queries, parameters, progress, threads, grids):
         progress(0.5)
         opened.wait(PATIENCE)
         return study
 
     monkeypatch.setattr(study_module, "cluster_queries", held)
     monkeypatch.setattr(jobs, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(jobs, "PROMPT_SECONDS", 0)
     yield opened
     opened.set()
 
@@ -82,10 +90,86 @@ def test_progress_is_shown_and_jobs_take_turns(client, gate):
     assert "query-clusters" in wait(client, upload(client).location)
 
 
-def test_a_job_whose_process_died_says_so(client, gate, monkeypatch):
-    address = upload(client).location
-    monkeypatch.setattr(jobs, "SILENT_SECONDS", -1)
-    assert "The server was restarted" in client.get(address).text
+def submit(client, text, **changes):
+    """Send a page's form as it stands, but for some changes."""
+    form = LexborHTMLParser(text).css_first("#change, .query-form")
+    values = {
+        field.attributes["name"]: field.attributes.get("value") or ""
+        for field in form.css("input[name]:not([type=file])")
+    }
+    return client.post(form.attributes["action"], data=values | changes)
+
+
+def ended_process():
+    with subprocess.Popen([sys.executable, "-S", "-c", ""]) as process:
+        return process.pid
+
+
+@pytest.mark.parametrize(
+    ("host", "process", "silence", "is_lost"),
+    [
+        (socket.gethostname(), ended_process, 1.5, True),
+        (socket.gethostname(), os.getpid, 1.5, True),
+        (socket.gethostname(), os.getppid, 1.5, False),
+        ("elsewhere", ended_process, 1.5, False),
+        ("elsewhere", os.getppid, 11, True),
+    ],
+    ids=["ended", "our own number", "another worker", "another machine", "silent"],
+)
+def test_a_job_whose_process_died_says_so_at_once(make_app, host, process, silence, is_lost):
+    app = make_app()
+    job = jobs.Job(
+        format="carrotpy-query-job-1",
+        stage="working",
+        queries=9,
+        host=host,
+        process=process(),
+        beat=time.time() - silence,
+    )
+    token = app.extensions["carrotpy.store"].put(job.model_dump_json().encode(), "a.jsonl")
+    text = app.test_client().get(f"/queries/{token}").text
+    assert ("The server was restarted" in text, "<progress" in text) == (is_lost, not is_lost)
+
+
+def test_a_finished_job_outlasts_a_store_that_is_busy_for_a_moment(client, gate, monkeypatch):
+    replace, refusals = Store.replace, [Unavailable("busy")] * 2
+
+    def busy(self, token, data):
+        if b'"done"' in data and refusals:
+            raise refusals.pop()
+        replace(self, token, data)
+
+    monkeypatch.setattr(Store, "replace", busy)
+    gate.set()
+    assert "query-clusters" in wait(client, upload(client).location)
+    assert not refusals
+
+
+def test_a_report_is_changed_with_no_new_upload(make_app, monkeypatch):
+    first, second = make_app().test_client(), make_app().test_client()
+    text = wait(first, upload(first, k="2", labels="topic").location)
+    assert "expires in 24 hours" in text
+    address = submit(second, text, k="4").location
+    text, report = wait(second, address), second.get(f"{address}/queries.json").json
+    assert (len(report["clusters"]), report["labellings"][0]["name"]) == (4, "topic")
+
+    monkeypatch.setattr(study_module, "GridSearch", None)  # another split needs no new search
+    other = report["grid"][-1]["name"]
+    assert LexborHTMLParser(text).css_first(f".grid button[value={other}]")
+    address = submit(second, text, choose=other).location
+    assert "your choice" in wait(second, address)
+    changed = second.get(f"{address}/queries.json").json
+    assert (changed["chosen"], changed["grid"]) == (other, report["grid"])
+
+
+@pytest.mark.parametrize("k", ["1", "100"], ids=["early", "late"])
+def test_after_an_error_the_form_keeps_its_file_and_settings(client, k):
+    reply = upload(client, k=k, min_pages="3")
+    text = wait(client, reply.location) if reply.location else reply.text
+    page = LexborHTMLParser(text)
+    assert page.css_first(".notice.danger")
+    assert [page.css_first(f"#set-{name}").attributes["value"] for name in ("k", "min_pages")] == [k, "3"]
+    assert "in 3 clusters" in wait(client, submit(client, text, k="3").location)
 
 
 def test_a_job_is_stopped_at_its_time_limit(client, monkeypatch):
@@ -98,14 +182,14 @@ def test_a_job_that_cannot_be_done_says_why(client):
 
 
 def test_a_full_store_is_reported(make_app):
-    client = make_app(upload_bytes=10_000).test_client()
+    client = make_app(upload_bytes=int(EXAMPLE.stat().st_size * 1.4)).test_client()
     assert "no room" in wait(client, upload(client, k="2").location)
 
 
 def test_the_form_sets_only_its_own_parameters(client, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        jobs.Jobs, "start", lambda self, store, queries, given, name: seen.append(given) or "x"
+        jobs.Jobs, "start", lambda self, asked, queries, given, name: seen.append(given) or "x"
     )
     upload(client, k="4", sample="10000", max_k="200")
     assert seen == [QueryParameters(k=4)]
@@ -127,7 +211,7 @@ def test_bad_input_comes_back_to_the_form(client, data, form, message):
 
 
 def test_too_many_results_are_refused(make_app):
-    assert "limits.request_documents" in upload(make_app({"request_documents": 100}).test_client()).text
+    assert "the limit is 100" in upload(make_app({"request_documents": 100}).test_client()).text
 
 
 def test_an_unknown_token_or_another_uploads_has_expired(make_app):
@@ -152,7 +236,7 @@ def test_every_message_is_in_polish():
         ),
     ]
     messages = {message if isinstance(message, str) else message[0] for _, _, message, *_ in found}
-    for name in FIRST_FIELDS + MORE_FIELDS:
+    for name in FIELDS:
         field = QueryParameters.model_fields[name]
         messages |= {field.title, field.description}
     assert len(messages) > 70
@@ -171,7 +255,7 @@ def test_from_upload_to_report_in_a_browser_under_a_prefix(make_app, scripts, lo
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.goto(f"{address}/carrot/queries")
         page.set_input_files("#file", EXAMPLE)
-        page.click(".query-form .primary")
+        page.click("#find-needs")
         page.wait_for_selector("#query-clusters", timeout=PATIENCE * 1000)
         assert page.inner_text("h1").startswith(heading)
         assert not page.get_by_text("migraine symptoms").is_visible()

@@ -40,11 +40,11 @@ def command(
     time: the same command goes on from where it was.
     """
     from carrotpy.queries import collecting
-    from carrotpy.queries.reading import read_keywords
+    from carrotpy.queries.reading import read_queries
 
     check_outputs([keywords], output)
     source_name, chosen = open_chosen(config, source, index, output)
-    queries = read_keywords(*load(keywords, config.limits), options, config.limits)
+    queries = read_queries([load(keywords, config.limits)], options, config.limits)
     wanted = [query for query in queries if not query.is_rare(min_count)]
     done = collecting.resume(output, source_name)
     pending = [query for query in wanted if query.text not in done]

@@ -29,6 +29,11 @@ def uploaded_file() -> File:
     return bundle(files)
 
 
+def expires_in(token: str) -> str:
+    left = timedelta(seconds=store().expires(token) - time.time())
+    return format_timedelta(left, threshold=2, add_direction=True, locale=language())
+
+
 class Upload:
     def __init__(self, token: str, options: ReadOptions) -> None:
         self._token, self._options = token, options
@@ -36,8 +41,7 @@ class Upload:
 
     @property
     def expires_in(self) -> str:
-        left = timedelta(seconds=store().expires(self._token) - time.time())
-        return format_timedelta(left, threshold=2, add_direction=True, locale=language())
+        return expires_in(self._token)
 
     @property
     def queries(self) -> list[str]:
