@@ -44,7 +44,9 @@ def cluster(
     if model is not None:
         if embeddings is not None:
             raise InputError("Give a model or embeddings, not both.")
-        embeddings = embed(records.documents, model, language=chosen.language, progress=progress)
+        embeddings = embed(
+            records.documents, model, language=chosen.language, progress=progress, limits=limits
+        )
     result = Pipeline(records, query, embeddings=embeddings, limits=limits).cluster(chosen)
     return result.named(namer) if namer else result
 

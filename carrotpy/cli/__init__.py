@@ -11,7 +11,7 @@ import click
 from carrotpy.cli.terminal import printable
 from carrotpy.errors import CarrotpyError
 
-COMMANDS = ["serve", "cluster", "search", "index", "queries", "evaluate", "sweep", "tables"]
+COMMANDS = ["serve", "cluster", "assign", "search", "index", "queries", "evaluate", "sweep", "tables"]
 
 
 class Commands(click.Group):

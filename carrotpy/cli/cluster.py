@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from carrotpy.cli.groups import Format, group_output_options, memberships_option, show
+from carrotpy.cli.models import embedded, model_option
 from carrotpy.cli.options import config_option, model_options, parameter_options
 from carrotpy.cli.output import check_outputs, write
 from carrotpy.cli.reading import files_argument, read_search
@@ -24,6 +25,7 @@ from carrotpy.parameters import Parameters
 @group_output_options
 @memberships_option
 @model_options(ReadOptions, "options")
+@model_option
 @parameter_options
 @config_option
 def command(
@@ -33,6 +35,7 @@ def command(
     output: Path | None,
     memberships: bool,
     options: ReadOptions,
+    model: str | None,
     parameters: Parameters,
     config: Config,
 ) -> None:
@@ -58,5 +61,6 @@ def command(
     from carrotpy.pipeline import Pipeline
 
     records = Records(list(search.documents), reading.fields)
-    result = Pipeline(records, search.query, limits=config.limits).cluster(parameters)
+    embeddings = embedded(search.documents, model, parameters.language, config.limits)
+    result = Pipeline(records, search.query, embeddings=embeddings, limits=config.limits).cluster(parameters)
     show(search, result, format, output, reading.dialect, memberships)

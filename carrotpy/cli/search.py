@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from carrotpy.cli.groups import Format, group_output_options, memberships_option, show
+from carrotpy.cli.models import embedded, model_option
 from carrotpy.cli.options import config_option, parameter_options
 from carrotpy.cli.sources import open_chosen, source_options
 from carrotpy.cli.terminal import printable, say
@@ -24,6 +25,7 @@ from carrotpy.parameters import Parameters
 )
 @group_output_options
 @memberships_option
+@model_option
 @parameter_options
 @config_option
 def command(
@@ -34,6 +36,7 @@ def command(
     format: Format,
     output: Path | None,
     memberships: bool,
+    model: str | None,
     parameters: Parameters,
     config: Config,
 ) -> None:
@@ -54,5 +57,8 @@ def command(
 
     from carrotpy.pipeline import Pipeline
 
-    clustering = Pipeline(search.documents, search.query, limits=config.limits).cluster(parameters)
+    embeddings = embedded(search.documents, model, parameters.language, config.limits)
+    clustering = Pipeline(
+        search.documents, search.query, embeddings=embeddings, limits=config.limits
+    ).cluster(parameters)
     show(search, clustering, format, output, memberships=memberships)

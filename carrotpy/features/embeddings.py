@@ -11,7 +11,9 @@ import numpy as np
 
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.fields.records import Documents, records_of
 from carrotpy.kernels import Floats
+from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
 
@@ -67,14 +69,16 @@ def checked(given: Any, count: int) -> Embeddings:
 
 
 def embed(
-    documents: Sequence[Document],
+    documents: Documents,
     model: Model = "auto",
     *,
     language: str = "auto",
     progress: Progress | None = None,
     download: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Embeddings:
     """Embed each distinct text once. Without `download`, the model must be on this machine already."""
+    documents = records_of(documents, limits=limits).documents
     name = model_names(model)[0] if model != "auto" else _auto_model(documents, language)
     with _lock:
         encoder = _encoder(name, download)

@@ -1,13 +1,14 @@
 """From what a caller has (strings, mappings, a data frame or a column) to documents."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from carrotpy.documents import NO_FIELDS, PARTS, Document
 from carrotpy.errors import InputError
-from carrotpy.fields.guessing import Fields, given_fields, guess_fields, sample_of
+from carrotpy.fields.guessing import Fields, given_fields, guess_fields, listing, sample_of, unused_text
 from carrotpy.fields.paths import Record, abridged, as_text, is_missing, paths_in, text_at
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
@@ -23,6 +24,7 @@ Named = tuple[str | None, str | None, str | None]
 OWN_NAMES = Fields(*PARTS)
 UNNAMED: Named = (None, None, None)
 
+_PROSE_SAMPLE = 20
 _PARTS = frozenset(PARTS)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -34,13 +36,23 @@ class Records(NamedTuple):
     names: Fields = OWN_NAMES
     """What the title, the snippet and the address were called."""
     frame: "Frame | None" = None
+    unused_text: Sequence[str] = ()
+    """Fields with prose that the guess passed over."""
 
 
 def records_of(
-    items: Documents, named: Named = UNNAMED, limits: Limits = DEFAULT_LIMITS, likely: Fields | None = None
+    items: Documents,
+    named: Named = UNNAMED,
+    limits: Limits = DEFAULT_LIMITS,
+    likely: Fields | None = None,
+    *,
+    warn: bool = True,
 ) -> Records:
     """Find each item's parts. The `likely` fields, if all are there, beat a guess."""
     records = items if isinstance(items, Records) else _read(items, named, limits, likely)
+    if warn and records.unused_text and records is not items:
+        message = f"Other fields with text, which is not grouped: {listing(records.unused_text)}."
+        warnings.warn(f"{message} To choose the text, pass snippet_field.", stacklevel=3)
     limits.check("documents", len(records.documents))
     longest = max([len(title) + len(text) + len(url) for title, text, url, _ in records.documents], default=0)
     limits.check("document_characters", longest)
@@ -67,12 +79,21 @@ def _read(items: Documents, named: Named, limits: Limits, likely: Fields | None)
     found = {at: _document(record, names) for at, record in records.items()}
     # Records from several places may have their text under several names.
     strays = {at: own for at, own in records.items() if not found[at].snippet and names.snippet not in own}
-    if strays and len(strays) < len(records) and named[1] is None:
+    if len(strays) == len(records):
+        strays = {}
+    if strays and named[1] is None:
         with suppress(InputError):  # they have no text at all
             own_names = _names(list(strays.values()), named, None)
             found |= {at: _document(record, own_names) for at, record in strays.items()}
     documents = [found.get(at) or _single(item, at) for at, item in enumerate(items)]
-    return Records(documents, names, frame)
+    if named[1] is not None or names == likely:
+        return Records(documents, names, frame)
+    kept = [
+        abridged(own)
+        for at, own in records.items()
+        if at % (len(items) // _PROSE_SAMPLE + 1) == 0 and at not in strays
+    ]
+    return Records(documents, names, frame, unused_text(kept, paths_in(kept), names))
 
 
 def _listed(items: Documents, limits: Limits) -> tuple[list[Any], "Frame | None"]:
@@ -126,9 +147,6 @@ def _names(records: Sequence[Record], named: Named, likely: Fields | None) -> Fi
     given = given_fields(records, paths, named)
     if likely and any(likely) and all(_has_text(records, name) for name in likely if name):
         return likely._replace(**given)
-    for part in PARTS:
-        if part not in given.values() and _has_text(records, part):
-            given.setdefault(part, part)
     return guess_fields(records, paths, given)
 
 

@@ -13,6 +13,7 @@ from carrotpy.collection import Collection
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
 from carrotpy.features.embeddings import AUTO_MODELS, Embeddings, Progress, checked, embed
+from carrotpy.fields.guessing import Fields
 from carrotpy.fields.records import Documents, records_of
 from carrotpy.kernels import Ints
 from carrotpy.limits import DEFAULT_LIMITS, Limits
@@ -82,6 +83,11 @@ class Result:
     @property
     def documents(self) -> list[Document]:
         return self.evidence.collection.documents
+
+    @property
+    def field_names(self) -> Fields:
+        """What the documents' titles, snippets and addresses were called in the input."""
+        return self.evidence.collection.records.names
 
     @property
     def query(self) -> str:
@@ -225,8 +231,10 @@ class Result:
         If a model made this result, it embeds them, unless `models` is given and does not list it.
         """
         known = self.evidence.collection
-        records = records_of(documents, (title_field, snippet_field, url_field), limits, known.records.names)
-        new = Collection(records, self.query, self._embedded(records.documents, embeddings, models, progress))
+        records = records_of(documents, (title_field, snippet_field, url_field), limits, self.field_names)
+        new = Collection(
+            records, self.query, self._embedded(records.documents, embeddings, models, progress, limits)
+        )
         pairs, parts = np.unique(np.column_stack(self.homes), axis=0, return_inverse=True)
         parts = np.where((pairs[parts.ravel()] == OTHER).all(axis=1), -1, parts.ravel())
         main = np.append(pairs[:, 0], OTHER)[place(known, self.parameters, parts, new)]
@@ -244,7 +252,12 @@ class Result:
         return Result(evidence, clusters, self.subject, given_homes=Homes(main, main))
 
     def _embedded(
-        self, documents: list[Document], given: Any, models: Container[str] | None, progress: Progress | None
+        self,
+        documents: list[Document],
+        given: Any,
+        models: Container[str] | None,
+        progress: Progress | None,
+        limits: Limits,
     ) -> Embeddings | None:
         if self.embeddings is None:
             if given is not None:
@@ -260,7 +273,9 @@ class Result:
                     f"These groups were made with the model {self.model}, which is not allowed here."
                 )
             # The name may come from someone else's file, so no model is fetched but our own.
-            given = embed(documents, self.model, progress=progress, download=self.model in AUTO_MODELS)
+            given = embed(
+                documents, self.model, progress=progress, download=self.model in AUTO_MODELS, limits=limits
+            )
         found, width = checked(given, len(documents)), self.embeddings.vectors.shape[1]
         if documents and found.vectors.shape[1] != width:
             raise InputError(f"The new embeddings need {width:,} columns, like those that made the groups.")

@@ -77,7 +77,7 @@ def to_bytes(result: Result) -> bytes:
         **result.evidence.sliders._asdict(),
         "model": result.model,
         "embedding_columns": result.embeddings.vectors.shape[1] if result.embeddings else None,
-        "field_names": list(result.evidence.collection.records.names),
+        "field_names": list(result.field_names),
         "clusters": list(map(_plain, result.clusters)),
         "assignments": result.assignments,
         "unedited_assignments": result.homes.found.tolist(),

@@ -136,3 +136,20 @@ def test_fields_can_be_named_and_a_wrong_name_lists_the_right_ones():
         texts(TEXTS, snippet_field="abstract")
     with pytest.raises(InputError, match="same name"):
         texts(pd.DataFrame([["a", "b"]], columns=["text", "text"]))
+
+
+def test_prose_that_is_not_grouped_is_named_unless_the_text_was_chosen(recwarn):
+    records = [
+        {
+            "title": "A",
+            "snippet": text,
+            "url": "https://example.org",
+            "reply": f"We are very sorry to hear of it: {text}",
+        }
+        for text in TEXTS
+    ]
+    texts(records, snippet_field="snippet")
+    assert not recwarn
+    with pytest.warns(UserWarning, match="'reply'") as caught:
+        texts(records)
+    assert [warning.filename for warning in caught] == [__file__]

@@ -87,7 +87,7 @@ def _records(items: list[Any], choices: Choices, limits: Limits) -> Records:
     if named == UNNAMED and all(map(_is_flat, items)):
         items = list(map(_every_field, items))
     try:
-        records = records_of(items, named, limits)
+        records = records_of(items, named, limits, warn=False)
     except RecursionError:
         raise InputError("The documents are nested too deeply.") from None
     limits.check("request_characters", characters_in(records.documents))
