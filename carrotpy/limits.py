@@ -33,11 +33,13 @@ class Limits(BaseModel):
 
     def for_requests(self) -> "Limits":
         """The limits as they hold on the web."""
-        return _RequestLimits.model_construct(**dict(self))
+        unpacked = {"unpacked_bytes": min(self.unpacked_bytes, self.request_unpacked_bytes)}
+        return _RequestLimits.model_validate(dict(self) | unpacked)
 
 
 class _RequestLimits(Limits):
     def check(self, name: str, amount: float) -> None:
+        """Where the web has a limit of its own, the refusal names that one."""
         if f"request_{name}" in Limits.model_fields:
             super().check(f"request_{name}", amount)
         super().check(name, amount)

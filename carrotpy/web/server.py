@@ -18,6 +18,7 @@ from carrotpy.web.clients import client_at
 from carrotpy.web.gateway import Gateway
 from carrotpy.web.health import warm_up
 from carrotpy.web.settings import Settings
+from carrotpy.web.traffic import share_interpreter
 
 GRACE_SECONDS = 20
 KEEP_ALIVE_SECONDS = 120
@@ -45,6 +46,7 @@ def serve(app: Flask, listener: socket.socket, settings: Settings, limits: Limit
     )
     for number in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises them again when it has finished
         signal.signal(number, lambda *_: _exit_now())
+    share_interpreter()
     warm_up.start()
     uvicorn.Server(config).run([listener])
     _exit_now()

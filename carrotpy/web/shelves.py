@@ -96,7 +96,10 @@ def _digest(key: str) -> str:
 
 
 class FolderShelf(Shelf):
-    """A DiskCache in a subfolder that is named after the format's version. Other files are left alone."""
+    """A DiskCache in a subfolder that is named after the format's version. Others' files are left alone.
+
+    Version 1 had a file for each value, dated with its expiry time. Those are read where they are.
+    """
 
     def __init__(self, folder: Path, capacity: int) -> None:
         super().__init__(capacity)
@@ -109,23 +112,14 @@ class FolderShelf(Shelf):
             if not Path(self._cache.directory).exists():  # the system has cleared its temporary files
                 self._open()
             self._cache.expire()
-            self._adopt_loose_files()
+            for path in self._folder.glob("carrotpy-*"):
+                if re.fullmatch(r"\.(v\d+|part)", path.suffix) and not _living_until(path):
+                    path.unlink(missing_ok=True)
 
     def _open(self) -> None:
         directory = self._folder / "carrotpy-v2"
         _make_private(directory)
         self._cache = diskcache.Cache(directory, eviction_policy="none", sqlite_secure_delete=True)
-
-    def _adopt_loose_files(self) -> None:
-        """Version 1 had a file for each value, with its expiry time as the modification time."""
-        for path in self._folder.glob("carrotpy-*"):
-            with suppress(FileNotFoundError):  # another worker was first
-                expires = path.stat().st_mtime
-                if path.suffix == ".v1" and expires > time.time():
-                    self._write(Record(path.stem.removeprefix("carrotpy-"), path.read_bytes(), expires))
-                    path.unlink()
-                elif re.fullmatch(r"\.(v\d+|part)", path.suffix) and expires <= time.time():
-                    path.unlink()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -134,7 +128,10 @@ class FolderShelf(Shelf):
 
     def _read(self, name: str) -> bytes | None:
         with self._locked():  # or a value that is being replaced could seem to be gone
-            return self._cache.get(name)
+            value = self._cache.get(name)
+            if value is None and _living_until(self._old_file(name)):
+                return self._old_file(name).read_bytes()
+            return value
 
     def _write(self, *records: Record) -> None:
         for name, value, expires in records:
@@ -143,7 +140,17 @@ class FolderShelf(Shelf):
 
     def _expires(self, name: str) -> float | None:
         with _disk_errors():
-            return self._cache.get(f"{name}.expires")
+            return self._cache.get(f"{name}.expires") or _living_until(self._old_file(name))
+
+    def _old_file(self, name: str) -> Path:
+        return self._folder / f"carrotpy-{name}.v1"
+
+
+def _living_until(path: Path) -> float | None:
+    with suppress(FileNotFoundError):
+        if (expires := path.stat().st_mtime) > time.time():
+            return expires
+    return None
 
 
 @contextmanager

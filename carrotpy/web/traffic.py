@@ -22,10 +22,20 @@ LIGHT_FACTORISED_DOCUMENTS = 200
 """The same for lingo and kmeans, whose time grows faster."""
 
 
+SWITCH_SECONDS = 0.0002
+"""A slider gives up the interpreter at each of its hundreds of array operations, and beside a busy thread
+waits this long to get it back. Python's own 5 ms would make it take a second."""
+
+
+def share_interpreter() -> None:
+    """Call it once in a process that is a server and nothing else."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
 def install(app: Flask, threads: int) -> None:
     busy = translatable("Too much work is waiting. Try again in a moment.")
     # Threads share the interpreter, so more workers would finish no sooner and only slow the sliders.
-    app.extensions["carrotpy.light"] = FairQueue(busy, places=threads, workers=4, share=2)
+    app.extensions["carrotpy.light"] = FairQueue(busy, places=threads, workers=4, share=1)
     app.extensions["carrotpy.costly"] = FairQueue(busy, places=max(2, threads // 3), workers=2, share=1)
     app.teardown_request(lambda _error: _end_turn())
 

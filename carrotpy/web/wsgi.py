@@ -6,7 +6,9 @@ from pathlib import Path
 from carrotpy.config import load_config
 from carrotpy.web.app import create_app
 from carrotpy.web.health import warm_up
+from carrotpy.web.traffic import share_interpreter
 
 _path = os.environ.get("CARROTPY_CONFIG")
 app = create_app(load_config(Path(_path) if _path else None))
+share_interpreter()
 warm_up.start()

@@ -100,13 +100,14 @@ def redis(folder, *flags):
 
 
 @contextmanager
-def gunicorn(folder):
+def gunicorn(folder, sources=None, environment=None):
     """The documented gunicorn and carrotpy settings, on a free port and without the public sources."""
     pytest.importorskip("gunicorn")
     port = free_port()
-    settings = write_settings(folder, start=(EXAMPLES / "carrotpy.toml").read_text())
+    settings = write_settings(folder, sources=sources, start=(EXAMPLES / "carrotpy.toml").read_text())
     command = [sys.executable, "-m", "gunicorn", f"--config={EXAMPLES / 'gunicorn.conf.py'}"]
-    environment = {"CARROTPY_CONFIG": str(settings), "WEB_CONCURRENCY": "2", "TMPDIR": str(folder)}
+    usual = {"CARROTPY_CONFIG": str(settings), "WEB_CONCURRENCY": "2", "TMPDIR": str(folder)}
+    environment = usual | (environment or {})
     with running([*command, f"--bind=127.0.0.1:{port}"], port, folder, environment) as started:
         started.wait_until(started.is_ready)
         yield started
