@@ -14,18 +14,26 @@ corpus = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--english", type=corpus, multiple=True, help="The same, in English.")
 @click.option(
+    "--wordnet",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="WordNet 3.0's folder, for better English parts of speech.",
+)
+@click.option(
     "--into", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write."
 )
 @click.option(
     "--endings", type=click.IntRange(1), default=500, show_default=True, help="How many endings to keep."
 )
-def command(polish: tuple[Path, ...], english: tuple[Path, ...], into: Path, endings: int) -> None:
+def command(
+    polish: tuple[Path, ...], english: tuple[Path, ...], wordnet: Path | None, into: Path, endings: int
+) -> None:
     """Rebuild the quasi-stemmer's endings and other word tables from corpora."""
     from carrotpy.text.derivation import derive
+    from carrotpy.text.wordnet import WordNet
 
     if not polish and not english:
         raise click.UsageError("Give a corpus with --polish, --english or both.")
-    tables = derive(_texts(polish), _texts(english), endings)
+    tables = derive(_texts(polish), _texts(english), endings, WordNet(wordnet) if wordnet else None)
     into.mkdir(parents=True, exist_ok=True)
     for name, (heading, lines) in tables.items():
         comment = f"# {heading}\n# Made by `carrotpy tables`."

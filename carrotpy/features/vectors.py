@@ -18,7 +18,7 @@ from carrotpy.text.words import NEWLINE, Table, Words, number
 
 # What a word is worth by its part of speech: unknown, noun, name, adjective, verb, particle, participle.
 _POLISH_PARTS = (0.7, 1.0, 0.7, 1.0, 0.3, 0.3, 1.0)
-_OTHER_PARTS = (1.0, 1.0, 1.0, 0.7, 0.8, 1.0, 1.0)
+_OTHER_PARTS = (1.0, 1.0, 1.0, 0.75, 0.9, 1.0, 1.0)
 _COMMON = 5.0  # log2 of uses in a million words, above which a word loses worth
 _COMMON_LOSS = 0.05  # with each doubling
 _IDF_POWER = 0.3  # within one page of results, the frequent words are the topics

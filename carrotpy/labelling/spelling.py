@@ -13,7 +13,9 @@ from carrotpy.text.flags import (
     BREAK,
     CAPITAL,
     FIRST,
+    JOINED,
     NAME,
+    PHRASAL,
     QUALIFIER,
     STOP,
     SYMBOL,
@@ -107,6 +109,8 @@ class Speller:
                 if flag & CAPITAL and len(word) > 1 and not flag & (SYMBOL | QUALIFIER):
                     word = self._natural(word, token, tokens)
                 written += text[ends[token - 1] : starts[token]] + word if token > first else word
+        if flags[last] & (PHRASAL | QUALIFIER | JOINED) == PHRASAL | QUALIFIER:  # "top up" is "top-up" too
+            written = "-".join(written.rsplit(maxsplit=1))
         if self._may_elide:  # the term of "l'école" is "école"
             term, words = self._terms[first], self._analysis.words
             written = written[ends[first] - starts[first] - (words.ends[term] - words.starts[term]) :]

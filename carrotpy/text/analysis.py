@@ -19,6 +19,7 @@ from carrotpy.text.families import roots
 from carrotpy.text.flags import DASHED, FREQUENT, QUERY, STOP, TITLE, TRAILER
 from carrotpy.text.languages import identify
 from carrotpy.text.names import read_acronyms, read_qualifiers
+from carrotpy.text.parts import settle_parts
 from carrotpy.text.terms import Cues, find_terms
 from carrotpy.text.tokens import Spans, tokenise
 from carrotpy.text.usage import Usage
@@ -104,6 +105,7 @@ def analyse(
         terms = read_acronyms(terms, token_terms, flags, cues)
     _flag_terms(token_terms, flags, terms.flags, spans.fields)
     if parameters.stop_words:
+        settle_parts(token_terms, flags, terms.flags, terms.parts)
         flag_boilerplate(terms, token_terms, flags, spans.fields, urls)
     if parameters.stemmer != "none":
         terms = read_qualifiers(terms, token_terms, flags, offsets)

@@ -11,16 +11,18 @@ from carrotpy.kernels import Bools, Floats, Ints
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
 from carrotpy.text.automaton import AS_TYPED, CAPITALISED
+from carrotpy.text.english import ENDINGS
 from carrotpy.text.flags import ADDRESS, ADJECTIVE, BREAK, CAPITAL, FIRST, NAME, NOUN, SYMBOL, UNKNOWN, VERB
 from carrotpy.text.languages import POLISH_LETTERS
 from carrotpy.text.polish import Readings, automaton, readings
 from carrotpy.text.quasi import LONGEST_ENDING
 from carrotpy.text.tokens import tokenise
+from carrotpy.text.wordnet import KINDS, WordNet
 from carrotpy.text.words import Table, Words, number
 
 
 def derive(
-    polish: Sequence[str], english: Sequence[str], ending_count: int
+    polish: Sequence[str], english: Sequence[str], ending_count: int, wordnet: WordNet | None = None
 ) -> dict[str, tuple[str, list[str]]]:
     """The heading and the lines of every table that these texts can give, by its file's name."""
     tables = {}
@@ -30,10 +32,11 @@ def derive(
         tables["frequencies.pl.txt"] = common, frequencies(polish, "pl")
     if english:
         tables["frequencies.en.txt"] = common, frequencies(english, "en")
-        tables["parts.en.txt"] = (
-            "0 unknown, 1 noun, 2 name, 3 adjective, 4 verb or adverb.",
-            english_parts(english),
+        heading = "Likeliest first: 0 unknown, 1 noun, 2 name, 3 adjective, 4 verb or adverb."
+        credit = (
+            "\n# With counts from WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved."
         )
+        tables["parts.en.txt"] = heading + credit * bool(wordnet), english_parts(english, wordnet)
     if polish and english:
         heading = "Log odds of Polish against English. _ is a word's edge and * any Polish letter."
         tables["trigrams.txt"] = heading, trigrams(polish, english)
@@ -135,7 +138,41 @@ def _far_fetched(found: Readings) -> Bools:
     return doubtful
 
 
-def english_parts(texts: Sequence[str]) -> list[str]:
+def english_parts(texts: Sequence[str], wordnet: WordNet | None) -> list[str]:
+    """The parts of speech of the texts' common words, and of WordNet's words whose endings mislead."""
+    guesses = _guess_parts(texts)
+    if not wordnet:
+        return _by_value(guesses)
+    table = {word: _weigh_parts(word, guess, wordnet) or (guess,) for word, guess in guesses.items()}
+    for word in {lemma for kind in KINDS[:3] for lemma in wordnet.lemmas(kind)} - table.keys():
+        parts = _weigh_parts(word, UNKNOWN, wordnet)
+        ending = max(
+            (end for ends in ENDINGS for end in ends.split() if word.endswith(end)), key=len, default=""
+        )
+        usual = next((kinds[0] for ends, kinds in ENDINGS.items() if ending in ends.split()), UNKNOWN)
+        if parts[0] != (usual or NOUN):  # else its ending will do
+            table[word] = parts
+    return _by_value({word: int("".join(map(str, parts))) for word, parts in table.items()})
+
+
+def _weigh_parts(word: str, guess: int, wordnet: WordNet) -> tuple[int, ...]:
+    """The parts that WordNet allows, likeliest first. The guess from the texts counts too."""
+    noun, verb, adjective, adverb = (float(wordnet.uses(word, kind)) for kind in KINDS)
+    if guess == NAME or not noun + verb + adjective + adverb:
+        return ()
+    if word.endswith(("ing", "ed")):  # the verb's uses are those of all its forms, and a participle describes
+        adjective, verb = adjective + verb / 16, verb / 16
+        noun = noun + verb / 8 if word.endswith("ing") else noun
+        noun *= 4
+    elif word.endswith("s"):
+        verb /= 3
+    weights = {NOUN: 3 * noun, ADJECTIVE: 1.5 * adjective, VERB: verb + adverb}
+    if guess in weights:
+        weights[guess] *= 2
+    return tuple(sorted((part for part in weights if weights[part]), key=lambda part: -weights[part]))
+
+
+def _guess_parts(texts: Sequence[str]) -> dict[str, int]:
     """Guess the part of speech of each common word from its neighbours.
 
     Nouns and adjectives follow "the" or "of"; of those, only nouns are then followed by "of", "is" or a stop.
@@ -180,7 +217,7 @@ def english_parts(texts: Sequence[str]) -> list[str]:
     counts = np.bincount(words, flags & (ADDRESS | SYMBOL) == 0)
     parts[(counts < 8) & ~is_derived] = UNKNOWN  # too few to judge
     common = np.flatnonzero(counts >= 3)
-    return _by_value(dict(zip(tokens.words.take(common).tolist(), parts[common].tolist(), strict=True)))
+    return dict(zip(tokens.words.take(common).tolist(), parts[common].tolist(), strict=True))
 
 
 def _by_value(values: Mapping[str, float]) -> list[str]:

@@ -1,5 +1,6 @@
-"""English parts of speech, from a table of common words. Enough to tell where a noun phrase may end."""
+"""English stems and parts of speech, from a table of common words and the endings of the others."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -7,19 +8,32 @@ import numpy as np
 import Stemmer
 
 from carrotpy.kernels import Bools, Ints, kernel
-from carrotpy.text.flags import ADJECTIVE, UNKNOWN
+from carrotpy.text.flags import ADJECTIVE, MAY_BE_ADJECTIVE, MAY_BE_NOUN, MAY_BE_VERB, NOUN, UNKNOWN, VERB
+from carrotpy.text.suffixes import longest_suffix, suffix_trie
 from carrotpy.text.wordlists import entries, scored_words
-from carrotpy.text.words import Table, Words, code_points, copy_codes
+from carrotpy.text.words import Table, Words, copy_codes
 
-_OTHER = 0x7F  # stands for every character beyond ASCII
-_ED, _LY = (ord(first) << 7 | ord(second) for first, second in ("ed", "ly"))
-_SUFFIX_ENDS = "al ed er ic ll ng nt on or sm st ul"
+_SNOWBALL_ENDS = "e i s y al ed er ic ll ng nt on or sm st ul"
+"""How each of Snowball's suffixes ends. It leaves all other words alone."""
+_MAY_BE = {NOUN: MAY_BE_NOUN, ADJECTIVE: MAY_BE_ADJECTIVE, VERB: MAY_BE_VERB}
+# What a lower-case word that the table lacks may be, by its longest listed ending; the likeliest comes first.
+ENDINGS = {
+    "": (UNKNOWN, VERB),
+    "ed": (ADJECTIVE, VERB),
+    "ing": (ADJECTIVE, NOUN, VERB),
+    "ly": (VERB,),  # an adverb
+    "aly ply": (UNKNOWN,),
+    "ize izes ify ifies": (VERB, ADJECTIVE),
+    "al ic ous ive ble lar ear ary ory oid ful less ish iac": (ADJECTIVE, NOUN),
+}
+_SHORTEST_STEM = 3  # before such an ending
 
 
 class _Lexicon(NamedTuple):
     places: Table
     stems: Words
     parts: Ints
+    options: Ints
 
 
 def snowball(words: Words, language: str) -> Words:
@@ -40,37 +54,69 @@ def _has_stemmer(language: str) -> bool:
 @cache
 def _lexicon() -> _Lexicon:
     """The common words, stemmed once: Snowball would otherwise take half the time of an analysis."""
-    words, parts = scored_words("parts.en.txt")
+    words, values = scored_words("parts.en.txt")
     apart = {form: line.split()[0] for line in entries("unrelated.en.txt") for form in line.lower().split()}
-    listed = dict(zip(words.tolist(), parts.tolist(), strict=True))
+    listed = dict(zip(words.tolist(), values.tolist(), strict=True))
     listed.update(dict.fromkeys(apart.keys() - listed.keys(), UNKNOWN))
     words = Words.of(listed)
-    stems = map(apart.get, listed, snowball(words, "en").tolist())
-    places = Table(words.hashes(), np.arange(words.size), -1)
-    return _Lexicon(places, Words.of(stems), np.array([*listed.values(), UNKNOWN], np.int64))
+    stems = Words.of(map(apart.get, listed, snowball(words, "en").tolist()))
+    codes, kinds = np.unique(list(listed.values()), return_inverse=True)
+    parts, options = _described([tuple(map(int, f"{code:.0f}")) for code in codes.tolist()])
+    return _Lexicon(Table(words.hashes(), np.arange(words.size), -1), stems, parts[kinds], options[kinds])
 
 
-def stem(words: Words, hashes: Ints, is_lower: Bools) -> tuple[Words, Ints]:
-    """The Snowball stem and the part of speech of each word."""
-    lexicon = _lexicon()
-    places = lexicon.places[hashes]
-    parts, rare = lexicon.parts[places], (places < 0).nonzero()[0]
-    ends = words.ends[rare]
-    endings = np.minimum(words.codes[ends - 2], _OTHER) << 7 | np.minimum(words.codes[ends - 1], _OTHER)
-    parts[rare[is_lower[rare] & ((endings == _ED) | (endings == _LY))]] = ADJECTIVE  # or an adverb
-    changing = rare[_may_change()[endings]]
-    stemmed = snowball(words.take(changing), "en")
-    return Words(*_gather(words, places, lexicon.stems, changing, stemmed)), parts
+def _described(kinds: Iterable[tuple[int, ...]]) -> tuple[Ints, Ints]:
+    """Of each list of parts, the first, and the others as flags."""
+    firsts, others = zip(
+        *((first, sum(map(_MAY_BE.__getitem__, rest))) for first, *rest in kinds), strict=True
+    )
+    return np.array(firsts, np.int64), np.array(others, np.uint32)
 
 
 @cache
-def _may_change() -> Bools:
-    """By a word's last two letters, whether Snowball has a suffix that ends so."""
-    table = np.zeros((_OTHER + 1, _OTHER + 1), np.bool_)
-    table[:, code_points("eisy")] = True
-    for letters in _SUFFIX_ENDS.split():
-        table[ord(letters[0]), ord(letters[1])] = True
-    return table.ravel()
+def _endings() -> tuple[Ints, Ints, Ints, Ints]:
+    """Tries of Snowball's endings and of ours, and what each of ours stands for."""
+    ours = {ending: place for place, endings in enumerate(ENDINGS) for ending in endings.split()}
+    return (
+        suffix_trie(dict.fromkeys(_SNOWBALL_ENDS.split(), 1)),
+        suffix_trie(ours),
+        *_described(ENDINGS.values()),
+    )
+
+
+def stem(words: Words, hashes: Ints, is_plain: Bools) -> tuple[Words, Ints, Ints]:
+    """Each word's Snowball stem, its usual part of speech, and the others that it may have, as flags."""
+    lexicon = _lexicon()
+    places = lexicon.places[hashes]
+    parts, options, changing = _describe(words, places, is_plain, lexicon.parts, lexicon.options, *_endings())
+    stemmed = snowball(words.take(changing), "en")
+    return Words(*_gather(words, places, lexicon.stems, changing, stemmed)), parts, options
+
+
+@kernel
+def _describe(
+    words: Words,
+    places: Ints,
+    is_plain: Bools,
+    known_parts: Ints,
+    known_options: Ints,
+    snowball_ends: Ints,
+    endings: Ints,
+    ending_parts: Ints,
+    ending_options: Ints,
+) -> tuple[Ints, Ints, Ints]:
+    """Each word's part and options; and the words, not in the table, that Snowball may change."""
+    parts, options = np.empty(len(places), np.int64), np.empty(len(places), np.uint32)
+    changing, count = np.empty(len(places), np.int64), 0
+    for word in range(len(places)):
+        place, start, end = places[word], words.starts[word], words.ends[word]
+        if place >= 0:
+            parts[word], options[word] = known_parts[place], known_options[place]
+            continue
+        ending = longest_suffix(endings, words.codes, start + _SHORTEST_STEM, end) * is_plain[word]
+        parts[word], options[word], changing[count] = ending_parts[ending], ending_options[ending], word
+        count += longest_suffix(snowball_ends, words.codes, start, end)
+    return parts, options, changing[:count]
 
 
 @kernel

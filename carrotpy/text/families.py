@@ -6,11 +6,11 @@ import numpy as np
 
 from carrotpy.kernels import Ints, kernel
 from carrotpy.text import wordlists
-from carrotpy.text.words import Words, code_points
+from carrotpy.text.suffixes import step, suffix_trie
+from carrotpy.text.words import Words
 
 LONGEST_ROOT = 8
 _SUFFIXES_CUT = 2
-_LETTERS = 0x180
 
 
 def roots(keys: Words, language: str) -> Words:
@@ -20,19 +20,9 @@ def roots(keys: Words, language: str) -> Words:
 
 @cache
 def _suffixes(language: str) -> Ints:
-    """A trie of the suffixes, read from their ends. Column 0 has the shortest root that each may leave."""
-    nodes = [np.zeros(_LETTERS, np.int16)]
-    for line in wordlists.entries(f"suffixes.{language}.txt"):
-        shortest, *suffixes = line.split()
-        for suffix in suffixes:
-            node = 0
-            for code in code_points(suffix)[::-1].tolist():
-                if not nodes[node][code]:
-                    nodes[node][code] = len(nodes)
-                    nodes.append(np.zeros(_LETTERS, np.int16))
-                node = nodes[node][code]
-            nodes[node][0] = int(shortest)
-    return np.array(nodes)
+    """Each suffix's value is the shortest root that it may leave."""
+    lines = map(str.split, wordlists.entries(f"suffixes.{language}.txt"))
+    return suffix_trie({suffix: int(shortest) for shortest, *suffixes in lines for suffix in suffixes})
 
 
 @kernel
@@ -46,7 +36,7 @@ def _cut(codes: Ints, starts: Ints, ends: Ints, trie: Ints) -> Ints:
         for _ in range(_SUFFIXES_CUT * is_word):
             node = 0
             for at in range(end - 1, start, -1):
-                node = trie[node, codes[at]] if codes[at] < _LETTERS else 0
+                node = step(trie, node, codes[at])
                 if not node:
                     break
                 if 0 < trie[node, 0] <= at - start:

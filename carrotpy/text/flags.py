@@ -22,7 +22,18 @@ FREQUENT = 1 << 11
 CONNECTOR = 1 << 12  # a stop word that can join two nouns into one phrase
 TRAILER = 1 << 13  # at the end of a title, after a dash or bar: most likely the site's name
 DATE = 1 << 14  # a year, or any part of a date
-QUALIFIER = 1 << 15  # it tells one kind of the previous word from another: Windows 10, vitamin C
+QUALIFIER = 1 << 15  # it tells one kind of the previous word from another: Windows 10, vitamin C, top-up
+
+# Of a stop word, what it says of its neighbours:
+BEFORE_NOUN = 1 << 20  # a noun phrase follows: the, of
+BEFORE_VERB = 1 << 21  # to, can, they
+DETERMINER = 1 << 22  # it may open the object of a verb: the, my, them
+PHRASAL = 1 << 23  # it may be the second half of one word: top-up, check-in
+
+# Of any other, the parts of speech that it may have beside its usual one:
+MAY_BE_NOUN = 1 << 24
+MAY_BE_ADJECTIVE = 1 << 25
+MAY_BE_VERB = 1 << 26
 
 SILENT = SYMBOL | ADDRESS | STOP | BOILERPLATE | QUERY | FREQUENT | DATE
 """A token with any of these says nothing about a topic, though it may stand in a phrase."""

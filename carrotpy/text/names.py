@@ -18,6 +18,7 @@ from carrotpy.text.flags import (
     JOINED,
     NAME,
     NOUN,
+    PHRASAL,
     QUALIFIER,
     QUERY,
     SHOUTED,
@@ -31,6 +32,7 @@ from carrotpy.text.words import Table, Words, combine, number
 LONGEST_ACRONYM = 4
 _LONGEST_QUALIFIER = 4
 _MIN_QUALIFIED_SHARE = 0.05  # of a word's uses, for a number or letter after it to be more than chance
+_QUALIFIER_KEEPS = ~np.uint32(SYMBOL | STOP | CONNECTOR | DATE)
 _NINE, _I, _V = map(ord, "9iv")
 
 
@@ -87,12 +89,15 @@ def read_qualifiers(terms: Terms, tokens: Ints, flags: Ints, offsets: Ints) -> T
     is_shared &= np.bincount(pairs) >= _MIN_QUALIFIED_SHARE * terms.usage.counts[heads[firsts]] * (
         terms.flags[heads[firsts]] & QUERY == 0
     )
+    is_shared &= (
+        np.bincount(pairs, flags[found] & (PHRASAL | JOINED) != PHRASAL) > 0
+    )  # "top up", given "top-up"
     firsts, kept = firsts[is_shared], is_shared[pairs]
     if not len(firsts):
         return terms
     sources, moved = tokens[found[firsts]], found[kept]
     tokens[moved] = (len(terms.parts) - 1 + is_shared.cumsum())[pairs[kept]]
-    flags[moved] = flags[moved] & ~np.uint32(SYMBOL | STOP | CONNECTOR | DATE) | QUALIFIER
+    flags[moved] = flags[moved] & _QUALIFIER_KEEPS | QUALIFIER
     spelt = zip(terms.keys.take(heads[firsts]).tolist(), terms.words.take(sources).tolist(), strict=True)
     return terms.extended(sources, list(map(" ".join, spelt)), NOUN)
 
@@ -118,13 +123,15 @@ def _symbols(
         end = offsets[document + 1]
         for token in range(offsets[document], end):
             own = flags[token]
-            if own & (SYMBOL | BOILERPLATE) != SYMBOL:
+            if not own & (SYMBOL | PHRASAL) or own & BOILERPLATE:
                 continue
             term, head = tokens[token], flags[token - 1]
             following = flags[token + 1] if token + 1 < end else BREAK
             length, code = ends[term] - starts[term], codes[starts[term]]
             is_capital = own & CAPITAL != 0
-            if own & STOP:  # "vitamin A" and "World War I", but not "Buy A Car" or "the card I lost"
+            if own & PHRASAL:
+                fits = True
+            elif own & STOP:  # "vitamin A" and "World War I", but not "Buy A Car" or "the card I lost"
                 fits = is_capital & (
                     following & BREAK != 0 if code == _I else following & (BREAK | CAPITAL) != CAPITAL
                 )
@@ -136,7 +143,9 @@ def _symbols(
             fits &= head & (SYMBOL | ADDRESS | STOP | BOILERPLATE | DATE) == 0
             is_letter = (length == 1) & (code > _NINE) & (code != _I) & (code != _V)
             is_noun = takes_letters[tokens[token - 1]] if is_letter else takes_numbers[tokens[token - 1]]
-            fits &= is_noun | (head & QUERY != 0) | (head & (CAPITAL | FIRST) == CAPITAL)
+            fits &= (
+                is_noun | (own & PHRASAL != 0) | (head & QUERY != 0) | (head & (CAPITAL | FIRST) == CAPITAL)
+            )
             found[count], documents[count] = token, document
             count += fits
             if (

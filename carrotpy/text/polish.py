@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.kernels import Floats, Ints, kernel
+from carrotpy.kernels import Bools, Floats, Ints, kernel
 from carrotpy.text.automaton import AS_TYPED, CAPITALISED, RESTORED, Automaton
 from carrotpy.text.flags import ADJECTIVE, NAME, NOUN, PARTICIPLE, PARTICLE, UNKNOWN, VERB
 from carrotpy.text.usage import Usage
@@ -77,8 +77,11 @@ def readings(words: Words, spellings: Ints) -> Readings:
     )
 
 
-def lemmatise(words: Words, word_hashes: Ints, usage: Usage) -> tuple[Ints, Words, Ints]:
-    """Which of some distinct words the dictionary knows, and the lemma and part of speech of each."""
+def lemmatise(words: Words, word_hashes: Ints, usage: Usage) -> tuple[Ints, Words, Ints, Bools]:
+    """Which of some distinct words the dictionary knows, and the lemma and part of speech of each.
+
+    Also whether each is an adjective that may stand for a person, as "niepełnosprawny" does.
+    """
     found = readings(words, np.where(usage.lower, AS_TYPED, AS_TYPED | CAPITALISED) | usage.bare * RESTORED)
     hashes = found.lemmas.hashes()
     common = commonness("pl")[hashes]
@@ -95,7 +98,7 @@ def lemmatise(words: Words, word_hashes: Ints, usage: Usage) -> tuple[Ints, Word
     known, parts = found.words[chosen], found.parts[chosen]
     is_participle = np.bincount(found.words, found.parts == PARTICIPLE, words.size)[known] > 0
     parts[is_participle & (parts == ADJECTIVE)] = PARTICIPLE  # even where it has an entry of its own
-    return known, found.lemmas.take(chosen), parts
+    return known, found.lemmas.take(chosen), parts, _tag_table().is_person[found.tags[chosen]]
 
 
 class _TagTable:
@@ -106,6 +109,7 @@ class _TagTable:
             np.zeros(automaton().size, np.int8),
             np.zeros(automaton().size, np.float32),
         )
+        self.is_person = np.zeros(automaton().size, np.bool_)
 
     def describe(self, nodes: Ints) -> tuple[Ints, Floats]:
         for node in set(nodes[self._parts[nodes] == UNKNOWN].tolist()):
@@ -113,6 +117,7 @@ class _TagTable:
                 next(_TAGS[key] for key in _TAGS if tag.startswith(key)) for tag in automaton().tags(node)
             ]
             self._shares[node] = max(share for part, share in kinds if part == kinds[0][0])
+            self.is_person[node] = kinds[0][0] == ADJECTIVE and any(part == NOUN for part, _ in kinds)
             self._parts[node] = kinds[0][0]
         return self._parts[nodes].astype(np.int64), self._shares[nodes].astype(np.float64)
 

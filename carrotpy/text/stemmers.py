@@ -11,7 +11,7 @@ from carrotpy.parameters import TextParameters
 from carrotpy.text import english, polish, quasi
 from carrotpy.text.automaton import AS_TYPED, CAPITALISED
 from carrotpy.text.english import snowball
-from carrotpy.text.flags import UNKNOWN
+from carrotpy.text.flags import MAY_BE_NOUN, UNKNOWN
 from carrotpy.text.usage import Usage
 from carrotpy.text.words import Words
 
@@ -27,19 +27,24 @@ class Stemmed(NamedTuple):
     keys: Words
     parts: Ints
     """The part of speech, where the stemmer knows it."""
+    flags: Ints
+    """The other parts of speech that it may have."""
+
+    @classmethod
+    def without_parts(cls, keys: Words) -> "Stemmed":
+        return cls(keys, np.full(keys.size, UNKNOWN, np.int64), np.zeros(keys.size, np.uint32))
 
 
 def stem(words: Words, hashes: Ints, language: str, usage: Usage, parameters: TextParameters) -> Stemmed:
     """Stem distinct, lower-case words of one language."""
-    unknown = np.full(words.size, UNKNOWN, np.int64)
     if parameters.stemmer == "none":
-        return Stemmed(words, unknown)
+        return Stemmed.without_parts(words)
     if language == "en":
-        return Stemmed(*english.stem(words, hashes, usage.lower))
+        return Stemmed(*english.stem(words, hashes, usage.plain))
     if language != "pl":
-        return Stemmed(snowball(words, language), unknown)
+        return Stemmed.without_parts(snowball(words, language))
     if parameters.stemmer == "quasi":
-        return Stemmed(words.take(quasi.founders(words, parameters.quasi_prefix)), unknown)
+        return Stemmed.without_parts(words.take(quasi.founders(words, parameters.quasi_prefix)))
     return _by_dictionary(words, hashes, usage, parameters.quasi_prefix)
 
 
@@ -54,15 +59,15 @@ def without_elisions(words: Words, hashes: Ints, language: str) -> tuple[Words, 
 
 def _by_dictionary(words: Words, hashes: Ints, usage: Usage, quasi_prefix: int) -> Stemmed:
     """The quasi-stemmer takes the words that the dictionary lacks."""
-    known, lemmas, known_parts = polish.lemmatise(words, hashes, usage)
-    parts = np.full(words.size, UNKNOWN, np.int64)
-    parts[known] = known_parts
+    known, lemmas, known_parts, may_be_noun = polish.lemmatise(words, hashes, usage)
+    _, parts, flags = Stemmed.without_parts(words)
+    parts[known], flags[known[may_be_noun]] = known_parts, MAY_BE_NOUN
     is_known = parts != UNKNOWN
     strangers = words.take(~is_known)
     founders = strangers.take(quasi.founders(strangers, quasi_prefix))
     places = lemmas.size - 1 + (~is_known).cumsum()
     places[known] = np.arange(lemmas.size)
-    return Stemmed(Words.concatenate((lemmas, founders)).take(places), parts)
+    return Stemmed(Words.concatenate((lemmas, founders)).take(places), parts, flags)
 
 
 def candidate_stems(words: Sequence[str], language: str) -> list[set[str]]:

@@ -8,8 +8,8 @@ import numpy as np
 from carrotpy.kernels import Floats, Ints
 from carrotpy.parameters import TextParameters
 from carrotpy.text import wordlists
-from carrotpy.text.flags import PARTICLE, QUERY, STOP, UNKNOWN
-from carrotpy.text.stemmers import stem, without_elisions
+from carrotpy.text.flags import CONNECTOR, PARTICLE, QUERY, STOP, UNKNOWN
+from carrotpy.text.stemmers import Stemmed, stem, without_elisions
 from carrotpy.text.tokens import Tokens, tokenise
 from carrotpy.text.usage import Usage, split_by_language
 from carrotpy.text.words import Table, Words
@@ -69,12 +69,6 @@ class Cues(NamedTuple):
         return bool((self.flags[self.hashes == word_hash] & STOP).any())
 
 
-class _Stemmed(NamedTuple):
-    keys: Words
-    parts: Ints
-    flags: Ints
-
-
 def find_terms(
     tokens: Tokens,
     offsets: Ints,
@@ -106,7 +100,7 @@ def find_terms(
     keys, parts, flags = zip(*by_language, strict=True)
     places = np.empty(words.size, np.int64)
     places[np.concatenate(members)] = np.arange(words.size)
-    stemmed = _Stemmed(
+    stemmed = Stemmed(
         Words.concatenate(keys).take(places), *(np.concatenate(own)[places] for own in (parts, flags))
     )
     terms = Terms(codes, languages, words, hashes, usage, *stemmed)
@@ -138,19 +132,17 @@ def _stem(
     beside_english: bool,
     cues: Cues,
     parameters: TextParameters,
-) -> _Stemmed:
+) -> Stemmed:
     """The terms of one language. A Polish word's key depends on the others, so the cues join them."""
     size = words.size
     if len(cues.flags):
         cue_words, cue_hashes = without_elisions(cues.words, cues.hashes, language)
         every = Words.concatenate((words, cue_words)), np.concatenate((hashes, cue_hashes))
-        keys, parts = stem(*every, language, usage.with_unused(cue_words.size), parameters)
-        key_hashes = keys.hashes()
-        flags = _cued(hashes, key_hashes, cue_hashes, cues.flags)
+        keys, parts, flags = stem(*every, language, usage.with_unused(cue_words.size), parameters)
+        flags = flags[:size] | _cued(hashes, keys.hashes(), cue_hashes, cues.flags)
         keys, parts = keys.take(slice(size)), parts[:size]
     else:
-        keys, parts = stem(words, hashes, language, usage, parameters)
-        flags = np.zeros(size, np.uint32)
+        keys, parts, flags = stem(words, hashes, language, usage, parameters)
     if parameters.stop_words:
         flags |= wordlists.ignored_words(language)[hashes]
         if language == "pl":  # a listed lemma covers its forms, and English titles bring their own stop words
@@ -159,11 +151,11 @@ def _stem(
                 wordlists.ignored_words("en")[hashes],
                 wordlists.ignored_words("pl")[keys.hashes()],
             )
-            flags |= np.where(is_unknown, english, lemmas)
+            flags |= np.where(is_unknown, english, lemmas) & (STOP | CONNECTOR)
             flags[_abbreviations(words, keys, parts, usage)] |= STOP
         elif beside_english and language != "en":
-            flags |= wordlists.ignored_words("en")[hashes]
-    return _Stemmed(keys, parts, flags)
+            flags |= wordlists.ignored_words("en")[hashes] & STOP
+    return Stemmed(keys, parts, flags)
 
 
 def _abbreviations(words: Words, keys: Words, parts: Ints, usage: Usage) -> list[int]:

@@ -33,6 +33,11 @@ class Usage(NamedTuple):
         return self.marks & _NAMED != 0
 
     @property
+    def plain(self) -> Bools:
+        """It occurs without a capital, and with none inside a sentence: it is no name."""
+        return self.marks & (_LOWER | _NAMED) == _LOWER
+
+    @property
     def upper(self) -> Bools:
         """It occurs in capitals, between words that are not."""
         return self.marks & _UPPER != 0

@@ -11,12 +11,23 @@ import stopwordsiso
 from carrotpy.errors import InputError
 from carrotpy.kernels import Floats
 from carrotpy.paths import DICTIONARIES
-from carrotpy.text.flags import CONNECTOR, STOP
+from carrotpy.text.flags import BEFORE_NOUN, BEFORE_VERB, CONNECTOR, DETERMINER, PHRASAL, STOP
 from carrotpy.text.words import Table, Words
 
 OWN_LANGUAGES = ("en", "pl")
 RARE = 1.5  # the commonness of a stem that is not listed
 BARE = str.maketrans("ąćęłńóśźż", "acelnoszz")
+_DETERMINERS = "a an the my your his its our their any every some"
+_ROLES = {
+    "en": {
+        BEFORE_NOUN: f"{_DETERMINERS} no another each of in on at for with from by about into during between",
+        BEFORE_VERB: "to can cannot could may might must should will would i we you he she they who "
+        "please don't doesn't didn't can't won't",
+        DETERMINER: f"{_DETERMINERS} me him them it that",
+        PHRASAL: "up down in out on off over",
+    },
+    "pl": {BEFORE_NOUN: "bez dla do od przez u wobec wśród z ze"},
+}
 
 
 def entries(name: str) -> list[str]:
@@ -62,6 +73,8 @@ def stop_words(language: str) -> list[str]:
 @cache
 def ignored_words(language: str) -> Table:
     """The flags of each stop word."""
-    connectors, others = " ".join(entries(f"connectors.{language}.txt")).lower().split(), stop_words(language)
-    flags = np.repeat(np.array([STOP | CONNECTOR, STOP], np.uint32), [len(connectors), len(others)])
-    return Table(Words.of([*connectors, *others]).hashes(), flags)
+    connectors = " ".join(entries(f"connectors.{language}.txt")).lower()
+    flags = dict.fromkeys(stop_words(language), STOP)
+    for flag, words in {CONNECTOR: connectors, **_ROLES.get(language, {})}.items():
+        flags.update({word: flags.get(word, STOP) | flag for word in words.split()})
+    return Table(Words.of(flags).hashes(), np.array(list(flags.values()), np.uint32))

@@ -5,7 +5,7 @@ import pytest
 import carrotpy
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
-from carrotpy.text.flags import BOILERPLATE, DATE, QUALIFIER, QUERY, STOP
+from carrotpy.text.flags import ADJECTIVE, BOILERPLATE, DATE, NOUN, QUALIFIER, QUERY, STOP, UNKNOWN, VERB
 from tests.clustering.inputs import ENGLISH
 from tests.text.reading import counted, flagged
 
@@ -197,3 +197,33 @@ def test_page_furniture_does_not_count_on_a_page():
         ["bee"],
         ["login", "see", "bee"],
     ]
+
+
+def part(word, texts):
+    analysis = analyse(texts, TextParameters())
+    return analysis.parts[analysis.words.tolist().index(word)]
+
+
+@pytest.mark.parametrize(
+    ("word", "texts", "expected"),
+    [
+        ("fishing", ["Insurance for fishing"], NOUN),
+        ("charge", ["Why is there a charge?", "They charge me twice"], NOUN),
+        ("book", ["Can I book a table?", "We book the hall"], VERB),
+        ("controlled", ["A controlled trial", "They controlled the dose"], ADJECTIVE),
+        ("peritumoral", ["We saw peritumoral swelling"], ADJECTIVE),
+        ("bortezomid", ["We gave bortezomid daily"], UNKNOWN),
+        ("biologic", ["The price of a biologic", "Switching to another biologic"], NOUN),
+        ("tokenize", ["We tokenize text"], VERB),
+        ("chorych", ["Zasiłek dla chorych", "Opieka nad chorymi"], NOUN),
+        ("chorych", ["Leczenie chorych zębów"], ADJECTIVE),
+    ],
+)
+def test_a_part_of_speech_follows_the_words_use(word, texts, expected):
+    assert part(word, texts) == expected
+
+
+def test_a_particle_completes_a_word_that_the_input_hyphenates():
+    texts = ["My top-up failed", "Can I top up today?", "Prices went up", "Fares went up"]
+    assert flagged(QUALIFIER, texts) == ["up", "up"]
+    assert groups([*texts[:2], "Where is the top-up?"]) == {"top-up": [0, 1, 2]}
