@@ -16,8 +16,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.versus_carrot2 $(DATA) $(ARGS)
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks.speed $(DATA) $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -26,6 +26,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/installed

@@ -5,10 +5,14 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from carrotpy.documents import Document, Search
 from carrotpy.files.reading import read_path
 
 _PASSAGE_WORDS = 25
+_RUN_WORDS = 4
+_LONG_RUNS = 45  # as many words as an abstract has
 
 
 def searches(data: Path, *names: str) -> list[Search]:
@@ -20,6 +24,33 @@ def mixtures(pool: list[Search], size: int, number: int) -> list[Search]:
     rng = random.Random(size)
     shuffles = (rng.sample(pool, len(pool)) for _ in range(number))
     return [Search("", [result for page in pages for result in page.documents][:size]) for pages in shuffles]
+
+
+def pooled(data: Path, *names: str) -> list[Document]:
+    """The distinct documents of some sets."""
+    return list(dict.fromkeys(document for search in searches(data, *names) for document in search.documents))
+
+
+def draws(pool: list[Document], size: int, number: int) -> list[Search]:
+    """Inputs of `size` documents drawn at random, which no parameter was fitted to."""
+    rng = random.Random(size)
+    return [Search("", rng.sample(pool, size)) for _ in range(number)]
+
+
+def long_documents(data: Path, number: int) -> list[Document]:
+    """Made-up abstracts, since there are too few real ones.
+
+    Each is a string of four-word runs, half of them from one real abstract and half from anywhere. So it has
+    real words, phrases and a topic, and is no copy of another.
+    """
+    abstracts = [document.snippet.split() for document in pooled(data, "abstracts", "medline")]
+    words = np.array([word for abstract in abstracts for word in abstract], object)
+    lengths = np.array(list(map(len, abstracts)))
+    rng, shape = np.random.default_rng(0), (number, _LONG_RUNS)
+    own = rng.integers(len(abstracts), size=(number, 1))
+    sources = np.where(rng.random(shape) < 0.5, own, rng.integers(len(abstracts), size=shape))
+    starts = lengths.cumsum()[sources] - rng.integers(lengths[sources]) - _RUN_WORDS
+    return [Document("", " ".join(words[(row[:, None] + np.arange(_RUN_WORDS)).ravel()])) for row in starts]
 
 
 def passages(data: Path, language: str, number: int) -> list[Document]:

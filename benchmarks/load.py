@@ -10,7 +10,6 @@ percentile, if /healthz always answers within a second, and if memory stays unde
 """
 
 import json
-import os
 import random
 import sys
 import time
@@ -27,7 +26,7 @@ import numpy as np
 
 from benchmarks import greedy
 from benchmarks.serving import Call, connect, megabytes, send, server
-from benchmarks.tables import heading, row, verdict
+from benchmarks.tables import heading, row, section, verdict
 
 ALGORITHMS = {"Context": 4, "STC": 4, "Lingo": 1, "Bisecting K-Means": 1}  # with their weights
 MOVES_IN_A_DRAG = 8
@@ -207,7 +206,7 @@ def main(
 ) -> None:
     passed = []
     for part in parts or ("mixed", "greedy"):
-        print(f"\n{part.capitalize()} (load average {os.getloadavg()[0]:.1f})\n")
+        section(part.capitalize())
         if part == "mixed":
             passed.append(mixed(seconds, clients, workers, replays))
         else:

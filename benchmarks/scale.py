@@ -1,32 +1,34 @@
-"""Time `stc` and `context` from 10,000 to 100,000 distinct passages, and the one-off compilation.
+"""Time `stc` and `context` from 10,000 to 100,000 documents: passages of 25 words, and made-up abstracts.
 
-Each size runs in a process of its own, and its time is the median of three calls. Peak memory is the whole
-process's, with the corpus that it read.
+Each size runs in a process of its own. Its time is the median of three calls, or of those that begin within
+ten seconds. Peak memory is the whole process's, with its documents.
 """
 
 import argparse
-import os
+import json
 import resource
-import subprocess
 import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
-from itertools import product
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import carrotpy
-from benchmarks.inputs import passages
-from benchmarks.tables import heading, row, verdict
+from benchmarks.inputs import long_documents, passages
+from benchmarks.tables import heading, row, section, verdict
+from benchmarks.timing import in_new_process, with_seconds
 from carrotpy.limits import MB
 
+TEXTS = {
+    "short-en": lambda data, number: passages(data, "en", number),
+    "short-pl": lambda data, number: passages(data, "pl", number),
+    "long-en": long_documents,
+}
 SIZES = (10_000, 100_000)
 MOST_GROWTH = 1.2  # in the time that one document takes
 MOST_MEGABYTES = 2_000
-MOST_COMPILATION_SECONDS = 30
+REPEAT_SECONDS = 10
 
 
 class Run(NamedTuple):
@@ -37,68 +39,58 @@ class Run(NamedTuple):
     labels: list[str]
 
 
-def measure(data: Path, algorithm: str, language: str, size: int) -> Run:
-    # Every size is drawn from the same pool, so that only the number of documents differs.
-    pool = passages(data, language, max(size, SIZES[-1]))
-    carrotpy.cluster(pool[-5_000:], algorithm=algorithm)
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        result = carrotpy.cluster(pool[:size], algorithm=algorithm)
-        times.append(time.perf_counter() - start)
+def write_pool(data: Path, text: str, size: int, file: Path) -> None:
+    """Every size is drawn from one pool, so that only the number of documents differs."""
+    with file.open("w") as lines:
+        lines.writelines(json.dumps(document.as_dict()) + "\n" for document in TEXTS[text](data, size))
+
+
+def measure(file: Path, algorithm: str, size: int) -> Run:
+    with file.open() as lines:
+        documents = [json.loads(next(lines)) for _ in range(size)]
+    carrotpy.cluster(documents[:3_000], algorithm=algorithm)
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < REPEAT_SECONDS:
+        result = None  # or two would count towards the peak
+        result, seconds = with_seconds(partial(carrotpy.cluster, documents, algorithm=algorithm))
+        times.append(seconds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    labels = [f"{group.labels[0]} ({len(group.documents):,})" for group in result.clusters[:10]]
+    labels = [f"{group.label} ({len(group.documents):,})" for group in result.clusters[:10]]
     return Run(median(times), peak // MB, len(result.clusters), 1 - len(result.other) / size, labels)
 
 
-def growth(data: Path, algorithms: list[str], languages: list[str], sizes: list[int]) -> None:
-    heading(
-        "Algorithm", "Language", "Documents", "Seconds", "Growth", "Peak MB", "Groups", "Covered", "Target"
-    )
-    labels = []
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
-        for algorithm, language in product(algorithms, languages):
-            first = None
-            for size in sorted(sizes):
-                run = processes.submit(measure, data, algorithm, language, size).result()
-                first = first or run
-                ratio, most = run.seconds / first.seconds, MOST_GROWTH * size / min(sizes)
-                met = verdict(f"{most:g}x, 2 GB", ratio <= most and run.megabytes < MOST_MEGABYTES)
-                figures = run.seconds, ratio, run.megabytes, run.groups, f"{run.covered:.0%}"
-                row(algorithm, language, size, *figures, "" if run is first else met)
-                labels.append(f"- {algorithm}, {language}, {size:,}: {', '.join(run.labels)}")
-    print("\nThe first labels\n", *labels, sep="\n")
-
-
-def compilation() -> None:
-    heading("Empty cache", "Seconds", "Target")
-    for name, arguments in {
-        "first search": ["-m", "carrotpy", "search", "zamek", "--source", "samples"],
-        "every kernel": ["-c", "from carrotpy.pipeline import warm_up; warm_up()"],
-    }.items():
-        with TemporaryDirectory() as empty:
-            start = time.perf_counter()
-            environment = {**os.environ, "NUMBA_CACHE_DIR": empty}
-            subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
-            seconds = time.perf_counter() - start
-        row(name, seconds, verdict(f"{MOST_COMPILATION_SECONDS}", seconds < MOST_COMPILATION_SECONDS))
+def growth(file: Path, algorithm: str, text: str, sizes: list[int]) -> list[str]:
+    """Prints a row for each size, and returns their first labels."""
+    first, labels = None, []
+    for size in sizes:
+        run = in_new_process(measure, file, algorithm, size)
+        first = first or run
+        ratio, most = run.seconds / first.seconds, MOST_GROWTH * size / sizes[0]
+        met = verdict(f"{most:g}x, 2 GB", ratio <= most and run.megabytes < MOST_MEGABYTES)
+        figures = run.seconds, ratio, run.megabytes, run.groups, f"{run.covered:.0%}"
+        row(algorithm, text, size, *figures, "" if run is first else met)
+        labels.append(f"- {algorithm}, {text}, {size:,}: {', '.join(run.labels)}")
+    return labels
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with corpus-en and corpus-pl")
-    parser.add_argument(
-        "--part", nargs="+", choices=["growth", "compilation"], default=["growth", "compilation"]
-    )
+    parser.add_argument("data", type=Path, help="the folder of labelled sets and corpora")
     parser.add_argument("--algorithm", nargs="+", default=["stc", "context"])
-    parser.add_argument("--language", nargs="+", choices=["en", "pl"], default=["en", "pl"])
+    parser.add_argument("--text", nargs="+", choices=TEXTS, default=list(TEXTS))
     parser.add_argument("--size", nargs="+", type=int, default=SIZES)
     options = parser.parse_args()
-    if "growth" in options.part:
-        growth(options.data, options.algorithm, options.language, options.size)
-        print()
-    if "compilation" in options.part:
-        compilation()
+    section("Growth")
+    heading("Algorithm", "Text", "Documents", "Seconds", "Growth", "Peak MB", "Groups", "Covered", "Target")
+    labels = []
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "pool.jsonl")
+        for text in options.text:
+            # Apart, since on Linux a new process starts with its parent's peak.
+            in_new_process(write_pool, options.data, text, max(options.size), file)
+            for algorithm in options.algorithm:
+                labels += growth(file, algorithm, text, sorted(options.size))
+    print("\nThe first labels\n", *labels, sep="\n")
 
 
 if __name__ == "__main__":

@@ -41,11 +41,15 @@ def connect(port: int, client: str = "127.0.0.1") -> closing[http.client.HTTPCon
     return closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60, source_address=(client, 0)))
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 @contextmanager
 def server(workers: int = 0, cache_megabytes: int = 256) -> Iterator[tuple[int, int]]:
     """A ready server's port and process id."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     if workers:
         command = ["gunicorn", f"--config={GUNICORN}", f"--workers={workers}", f"--bind=127.0.0.1:{port}"]
         command.append("--log-level=warning")

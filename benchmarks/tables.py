@@ -1,6 +1,13 @@
 """Print Markdown tables a row at a time, as the figures come in."""
 
+import os
+
 _WIDTH = 15
+
+
+def section(title: str) -> None:
+    """With the machine's load, which tells whether the figures can be trusted."""
+    print(f"\n{title} (load average {os.getloadavg()[0]:.1f})\n", flush=True)
 
 
 def heading(*names: str) -> None:

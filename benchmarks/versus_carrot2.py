@@ -1,37 +1,46 @@
 """Time carrotpy and the real Carrot2 in one run, from raw text to labelled groups.
 
 Both warm up on other queries and then get the same inputs, each once; a figure is their median. Inputs
-of 100 are AMBIENT's result pages, and larger ones are mixtures of its pages and SemEval's. We also detect the
-language, while Carrot2 is told it.
+of 100 snippets are AMBIENT's result pages, and larger ones are mixtures of its pages and SemEval's. Abstracts
+and tickets are drawn at random from their sets. We also detect the language, while Carrot2 is told it.
 """
 
 import argparse
-import os
 import subprocess
 import sys
-import time
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate, chain, product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import carrotpy
 from benchmarks import carrot2
-from benchmarks.inputs import as_json, characters, mixtures, passages, records, searches
+from benchmarks.inputs import as_json, characters, draws, mixtures, passages, pooled, records, searches
 from benchmarks.page import slider_seconds
-from benchmarks.tables import heading, row, verdict
+from benchmarks.tables import heading, row, section, verdict
+from benchmarks.timing import timed
 from carrotpy.documents import Search
 
+
+class Kind(NamedTuple):
+    text: str
+    size: int
+
+
 SIZES = (100, 1_000, 4_400)
-TARGETS = {  # how many times as fast ours is to be as theirs, at each size
-    ("stc", "stc"): (2, 2, 2),
-    ("context", "lingo"): (10, None, None),
-    ("context", "stc"): (None, 2, 2),
-    ("lingo", "lingo"): (2, 2, 2),
-    ("kmeans", "kmeans"): (2, 2, 2),
+SNIPPETS = [Kind("snippets", size) for size in SIZES]
+SMALL = [Kind(text, 100) for text in ("snippets", "abstracts", "tickets")]
+LARGE = [*SNIPPETS[1:], Kind("abstracts", 1_000), Kind("tickets", 1_000)]
+TARGETS = {  # how many times as fast ours is to be as theirs, on each kind of input
+    ("stc", "stc"): dict.fromkeys(SMALL, 2) | dict.fromkeys(LARGE, 3) | {Kind("snippets", 4_400): 4},
+    ("context", "lingo"): dict.fromkeys(SMALL, 10),
+    ("context", "stc"): dict.fromkeys(LARGE, 2),
+    ("lingo", "lingo"): dict.fromkeys([*SMALL, *SNIPPETS], 2),
+    ("kmeans", "kmeans"): dict.fromkeys([*SMALL, *SNIPPETS], 2),
 }
 THEIR_NAMES = {"stc": "STC", "lingo": "Lingo", "kmeans": "k-means"}
 MOST_POLISH_RATIO = 1.5
@@ -54,44 +63,53 @@ class Bench:
         self.english = self.pages + searches(data, "semeval")
         others = searches(data, "queries-trec")
         self.warming = [*mixtures(others, 100, 30), *mixtures(others, 1_000, 1), *searches(data, "pages")]
+        self.warming += draws(pooled(data, "medline"), 100, 3)
         self.warming_english = [search for search in self.warming if not search.query]
-        self._theirs: dict[tuple[str, int], float] = {}
+        self._theirs: dict[tuple[str, Kind], float] = {}
 
-    def inputs(self, size: int) -> list[Search]:
-        return self.pages if size == 100 else mixtures(self.english, size, 7 if size <= 1_000 else 3)
+    def inputs(self, kind: Kind) -> list[Search]:
+        number = {100: 15, 1_000: 7, 4_400: 3}[kind.size]
+        if kind.text != "snippets":
+            return draws(pooled(self.data, kind.text), kind.size, number)
+        return self.pages if kind.size == 100 else mixtures(self.english, kind.size, number)
 
     def ours(self, algorithm: str) -> Timer:
         def seconds(search: Search) -> float:
             documents = records(search)
-            return _timed(partial(carrotpy.cluster, documents, search.query, algorithm=algorithm))
+            return timed(partial(carrotpy.cluster, documents, search.query, algorithm=algorithm))
 
         for search in self.warming:
             seconds(search)
         return seconds
 
-    def theirs(self, algorithm: str, sizes: Iterable[int]) -> dict[int, float]:
-        """Carrot2's time at each size. It is measured once, however many rows show it."""
-        if missing := [size for size in sizes if (algorithm, size) not in self._theirs]:
+    def theirs(self, algorithm: str, kinds: list[Kind]) -> list[float]:
+        """Carrot2's time on each kind of input. Java warms slowly, so all its rows are timed at once."""
+        if any((algorithm, kind) not in self._theirs for kind in kinds):
+            wanted = [kind for (_, peer), targets in self._rows() if peer == algorithm for kind in targets]
             with carrot2.running([*self.java, algorithm], self.warming_english) as seconds:
-                for size in missing:
-                    self._theirs[algorithm, size] = median(map(seconds, self.inputs(size)))
-        return {size: seconds for (name, size), seconds in self._theirs.items() if name == algorithm}
+                for kind in dict.fromkeys([*kinds, *wanted]):
+                    self._theirs[algorithm, kind] = median(map(seconds, self.inputs(kind)))
+        return [self._theirs[algorithm, kind] for kind in kinds]
+
+    def _rows(self) -> Iterator[tuple[tuple[str, str], dict[Kind, int]]]:
+        for pair, targets in TARGETS.items():
+            chosen = {kind: target for kind, target in targets.items() if kind.size in self.sizes}
+            if pair[0] in self.algorithms and chosen:
+                yield pair, chosen
 
     def speed(self) -> None:
-        heading("Ours", "Carrot2's", "Snippets", "Ours, ms", "Theirs, ms", "Times as fast", "Target")
-        for (algorithm, peer), all_targets in TARGETS.items():
-            targets = {
-                size: target for size, target in zip(SIZES, all_targets, strict=True) if size in self.sizes
-            }
-            sizes = [size for size, target in targets.items() if target]
-            if algorithm not in self.algorithms or not sizes:
-                continue
-            theirs, seconds = self.theirs(peer, sizes), self.ours(algorithm)
-            for size in sizes:
-                ours = median(map(seconds, self.inputs(size)))
-                ratio = theirs[size] / ours
-                met = verdict(f"{targets[size]}", ratio >= targets[size])
-                row(algorithm, THEIR_NAMES[peer], size, 1e3 * ours, 1e3 * theirs[size], ratio, met)
+        heading("Ours", "Carrot2's", "Input", "Ours, ms", "Theirs, ms", "Times as fast", "Target")
+        for (algorithm, peer), targets in self._rows():
+            their_times, seconds = self.theirs(peer, list(targets)), self.ours(algorithm)
+            for (kind, target), theirs in zip(targets.items(), their_times, strict=True):
+                ours = median(map(seconds, self.inputs(kind)))
+                figures = (
+                    1e3 * ours,
+                    1e3 * theirs,
+                    theirs / ours,
+                    verdict(f"{target}", theirs >= target * ours),
+                )
+                row(algorithm, THEIR_NAMES[peer], f"{kind.size:,} {kind.text}", *figures)
 
     def polish(self) -> None:
         heading("Ours", "Polish input", "Polish, ms", "English, ms", "Ratio", "Target")
@@ -121,7 +139,7 @@ class Bench:
 
     def slider(self) -> None:
         heading("Ours", "Slider", "Request, ms", "Lingo, ms", "Ratio", "Target")
-        theirs = self.theirs("lingo", [100])[100]
+        theirs = self.theirs("lingo", [Kind("snippets", 100)])[0]
         for algorithm, slider in product(self.algorithms, ("merge_threshold", "min_base_score")):
             if algorithm in ("stc", "context"):
                 drags = (
@@ -158,16 +176,10 @@ PARTS = {
 }
 
 
-def _timed(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
-
-
 def _start_seconds(command: list[str], file: Path) -> float:
     run = partial(subprocess.run, command, input=file.read_bytes(), capture_output=True, check=True)
     run()  # fills the disk cache, and compiles any kernel that is new
-    return median(_timed(run) for _ in range(5))
+    return median(timed(run) for _ in range(5))
 
 
 def main() -> None:
@@ -182,7 +194,7 @@ def main() -> None:
         bench = Bench(options.data, options.algorithm, options.size, java)
         print(f"{carrot2.jars()[0].stem}, Python {sys.version.split()[0]}")
         for part in options.part:
-            print(f"\n{PARTS[part]} (load average {os.getloadavg()[0]:.1f})\n")
+            section(PARTS[part])
             getattr(bench, part)()
 
 
