@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel
@@ -19,10 +20,10 @@ from carrotpy.queries.log import Query
 from carrotpy.queries.svm import LANES, Trainer, decide
 from carrotpy.queries.vocabulary import Vocabulary, page_text
 from carrotpy.queries.weightings import FORMULAS, Weigher, unit_rows
-from carrotpy.text import ANALYSIS_VERSION
+from carrotpy.text.wordlists import stop_words
 
 FORMAT = "carrotpy-query-model"
-VERSION = 1
+VERSION = 2
 
 BATCH = 1_000  # queries classified at once, which keeps the time linear and the memory flat
 LONGEST = 6  # queries of more words count as this long
@@ -35,7 +36,6 @@ class Header(BaseModel):
 
     format: str = FORMAT
     version: int = VERSION
-    analysis_version: int = ANALYSIS_VERSION
     chosen: str
     clusters: dict[str, list[str]]
     """Each cluster's name and keywords, in the order of the weights' columns."""
@@ -102,8 +102,7 @@ class Model:
                 limits.check("unpacked_bytes", sum(member.file_size for member in archive.infolist()))
             with np.load(BytesIO(data), allow_pickle=False) as arrays:
                 header = json.loads(arrays["header"].tobytes())
-                _check_versions(header, name)
-                model = cls(Header.model_validate(header), arrays["idf"], arrays["weights"])
+                model = cls(Header.model_validate(_current(header, name)), arrays["idf"], arrays["weights"])
             if model._is_consistent():
                 return model
         except InputError:
@@ -129,15 +128,28 @@ class Model:
         )
 
 
-def _check_versions(header: dict[str, object], name: str) -> None:
+def _current(header: dict[str, Any], name: str) -> dict[str, Any]:
+    """A header of any known version, as one of today's."""
     if header["format"] != FORMAT:
         raise ValueError(header["format"])
-    for key, ours in (("version", VERSION), ("analysis_version", ANALYSIS_VERSION)):
-        if header[key] != ours:
-            raise InputError(
-                f"The {key} of {name} is {header[key]!r}, and this carrotpy reads {ours}. "
-                "Make the model again with `carrotpy queries cluster --model`."
+    if header["version"] == 1:
+        for key in ("page_words", "query_words"):
+            header[key]["ignored"] = (
+                _ignored_by_version_1(header[key]) if header[key]["text"]["stop_words"] else []
             )
+    elif header["version"] != VERSION:
+        raise InputError(
+            f"The version of {name} is {header['version']!r}, and this carrotpy reads up to {VERSION}."
+        )
+    return header | {"version": VERSION}
+
+
+def _ignored_by_version_1(vocabulary: dict[str, Any]) -> list[str]:
+    """It did not keep its stop words, and went by the lists of its time."""
+    lists = json.loads(Path(__file__).with_name("ignored-v1.json").read_text("utf-8"))
+    lists["pl"] += lists["en"]
+    own = [lists.get(language) or stop_words(language) for language in vocabulary["languages"]]
+    return sorted(set(lists["boilerplate"]).union(*own))
 
 
 def _features(header: Header, idf: Floats, counts: csr_array, queries: Sequence[Query]) -> csr_array:

@@ -122,10 +122,10 @@ def _narrowed(search: Search, words: list[str]) -> Search:
     """The results that have some form of each of these words, as the index would find them."""
     if not words:
         return search
-    from carrotpy.sources.index.keys import Vocabulary, keys_of
+    from carrotpy.sources.index.keys import Vocabulary, keys_of, spellings
     from carrotpy.text.tokens import tokenise
 
-    wanted = keys_of(tokenise(words).words.tolist(), "auto")
+    wanted = list(map(spellings, keys_of(tokenise(words).words.tolist(), "auto")))
     texts, _ = Vocabulary("auto").rewrite([f"{title}\n{snippet}" for title, snippet, *_ in search.documents])
     kept = [all(keys & present for keys in wanted) for present in (set(text.split()) for text in texts)]
     return replace(

@@ -84,6 +84,10 @@ def _endings() -> tuple[Ints, Ints, Ints, Ints]:
     )
 
 
+def knows(words: Words) -> Bools:
+    return _lexicon().places[words.hashes()] >= 0
+
+
 def stem(words: Words, hashes: Ints, is_plain: Bools) -> tuple[Words, Ints, Ints]:
     """Each word's Snowball stem, its usual part of speech, and the others that it may have, as flags."""
     lexicon = _lexicon()

@@ -208,10 +208,9 @@ def resaved(model, header=(), **arrays):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("key", ["version", "analysis_version"])
-def test_a_model_of_another_version_is_refused(study, key):
-    with pytest.raises(InputError, match=f"The {key} of new.npz is 99"):
-        Model.from_bytes(resaved(study[1], {key: 99}), "new.npz")
+def test_a_model_of_a_later_version_is_refused(study):
+    with pytest.raises(InputError, match=r"The version of new\.npz is 99"):
+        Model.from_bytes(resaved(study[1], {"version": 99}), "new.npz")
 
 
 def test_a_damaged_or_pickled_model_is_refused(study):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import unicodedata
 from contextlib import closing
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -289,9 +290,7 @@ def test_a_file_that_is_no_index_is_left_alone(library, content):
 
 def test_versions_are_checked(library):
     library.of("owls").sql("UPDATE settings SET analysis = 'older'")
-    with pytest.raises(SourceError, match="Run `carrotpy index` on it again"):
-        library.search("owls")
-    assert library.of("owls").texts("owl") == {"owls"}
+    assert library.texts("owl") == {"owls"}
     library.sql("PRAGMA user_version = 99")
     with pytest.raises(SourceError, match="format 99"):
         library.search("owls")
@@ -324,3 +323,44 @@ def test_a_real_corpus(library, data, corpus, query, forms):
     assert len(expected) > 100
     assert expected <= {document.title for document in found}
     assert sum(bool(word.search(f"{hit.title} {hit.snippet}")) for hit in found) >= 0.95 * len(found)
+
+
+def test_exact_forms_rank_first(library):
+    library.of("Z kolei, z kolei i z kolei", "W mieście od dawna powstaje nowa i szybka kolej")
+    assert [hit.snippet[0] for hit in library.search("kolej")] == ["W", "Z"]
+    assert [hit.snippet[0] for hit in library.search("kolei")] == ["Z", "W"]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    ["mBank mBanku mBankiem", "Revolut Revoluta Revolucie", "Zorbanka Zorbanki Zorbance", "Vinted Vinted'em"],
+)
+def test_the_cases_of_a_name_match(library, forms):
+    library.of(*forms.split(), "Plan", "plane")
+    for form in forms.split():
+        assert library.texts(form) == set(forms.split())
+    assert library.texts("plan") == {"Plan"}
+
+
+def test_other_fields_keep_their_types(library):
+    library.write(
+        "a.csv", "title,snippet,day,stars\nOwls,They hunt,2024-03-05,4\nOwls,They hunt,2024-03-06,5\n"
+    )
+    library.update()
+    assert [hit.fields for hit in library.search("owl")] == [
+        {"day": date(2024, 3, 5), "stars": 4},
+        {"day": date(2024, 3, 6), "stars": 5},
+    ]
+
+
+def test_a_hit_leads_to_its_whole_text(library):
+    texts = [
+        f"{'Filler comes first. ' * 30}An o\u00adwl saw {prey}. {'More follows. ' * 30}".strip()
+        for prey in ("mice", "voles")
+    ]
+    library.of(*texts)
+    index, hits = source(type="index", path=library.index), library.search("owl")
+    assert all(len(hit.snippet) < 400 for hit in hits)
+    assert [index.whole(hit).snippet for hit in hits] == texts
+    library.of("Nothing else")
+    assert index.whole(hits[0]) == hits[0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from carrotpy.kernels import Ints
 from carrotpy.text.flags import FIRST
-from carrotpy.text.tokens import Tokens, tokenise
+from carrotpy.text.tokens import Tokens, normalise, tokenise
 from carrotpy.text.words import Table, Words
 
 WORDS = 36
@@ -24,6 +24,10 @@ def cut_snippets(texts: Sequence[str], forms: Sequence[Collection[str]]) -> list
     matches = Table(known, np.array(owners, np.int64))[tokens.hashes][tokens.numbers]
     bounds = zip(tokens.spans.texts, pairwise(tokens.spans.fields.tolist()), strict=True)
     return [_snippet(tokens, matches, text, first, last) for text, (first, last) in bounds]
+
+
+def is_cut_from(snippet: str, text: str) -> bool:
+    return snippet.removeprefix("… ").removesuffix(" …") in normalise(text)
 
 
 def _snippet(tokens: Tokens, matches: Ints, text: str, first: int, last: int) -> str:

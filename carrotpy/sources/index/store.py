@@ -8,7 +8,10 @@ from pathlib import Path
 from carrotpy.errors import InputError, LimitError
 
 APPLICATION_ID = int.from_bytes(b"crrt")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MIGRATIONS = {1: "ALTER TABLE documents ADD COLUMN fields BLOB"}
+"""What brings each older format to the next."""
+PATIENCE = 5.0  # seconds to wait for another connection's lock
 
 SCHEMA = [
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -16,7 +19,7 @@ SCHEMA = [
     "CREATE TABLE settings (language TEXT NOT NULL, analysis TEXT NOT NULL)",
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL)",
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, digest BLOB NOT NULL,"
-    " title TEXT NOT NULL, text TEXT NOT NULL, url TEXT NOT NULL)",
+    " title TEXT NOT NULL, text TEXT NOT NULL, url TEXT NOT NULL, fields BLOB)",
     "CREATE INDEX documents_by_file ON documents (file, digest)",
     # The keys of each document's words. FTS5 keeps no copy of them, and has only to split them at spaces.
     "CREATE VIRTUAL TABLE keys USING fts5(title, text, content='', tokenize=\"ascii tokenchars '+#'\")",
@@ -38,10 +41,10 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[sqlite3.Connection]:
+def writing(path: Path, patience: float = PATIENCE) -> Iterator[sqlite3.Connection]:
     """One transaction, so that an update which fails or is killed leaves the old index whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _connection(path, "rwc") as database:
+    with _connection(path, "rwc", patience) as database:
         _is_blank(database, path)  # refuses another program's file before anything is written to it
         database.execute("PRAGMA journal_mode = WAL")  # searches go on during the update
         database.execute("PRAGMA cache_size = -64000")
@@ -50,6 +53,9 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             if _is_blank(database, path):
                 for statement in SCHEMA:
                     database.execute(statement)
+            for version in range(format_of(database), FORMAT_VERSION):
+                database.execute(MIGRATIONS[version])
+                database.execute(f"PRAGMA user_version = {version + 1}")
             yield database
             database.commit()
         finally:
@@ -60,12 +66,16 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
                 database.execute("PRAGMA journal_mode = DELETE")
 
 
+def format_of(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA user_version").fetchone()[0]
+
+
 @contextmanager
-def _connection(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def _connection(path: Path, mode: str, patience: float = PATIENCE) -> Iterator[sqlite3.Connection]:
     # Messages give only the file's name, since those of a search are shown to visitors.
     try:
         address = f"{path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
+        with closing(sqlite3.connect(address, patience, uri=True, isolation_level=None)) as database:
             yield database
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -79,7 +89,7 @@ def _connection(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    """Whether nothing is stored yet. Raises if what is stored is not an index in this format."""
+    """Whether nothing is stored yet. Raises if what is stored is not an index in a known format."""
     application, version, tables = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
@@ -87,10 +97,10 @@ def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
         return True
     if application != APPLICATION_ID:
         raise _foreign(path)
-    if version != FORMAT_VERSION:
+    if version != FORMAT_VERSION and version not in MIGRATIONS:
         raise InputError(
-            f"{path.name} is in index format {version}, and this carrotpy reads {FORMAT_VERSION}. "
-            "Build a new index with `carrotpy index`."
+            f"{path.name} is in index format {version}, and this carrotpy reads up to {FORMAT_VERSION}. "
+            "Upgrade carrotpy."
         )
     return False
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.fields import values
 from carrotpy.files.contents import Skipped
 from carrotpy.files.gathering import files_under
 from carrotpy.files.options import GUESS, ReadOptions
@@ -19,6 +20,9 @@ from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.sources.index import store
 from carrotpy.sources.index.inputs import documents_in
 from carrotpy.sources.index.keys import Vocabulary, analysis_version, batches
+
+READING = 2
+"""Raised when a file may be read differently, so that unchanged files are read again."""
 
 Row = tuple[int, str, str]
 """A document's id, title and text."""
@@ -81,6 +85,12 @@ def update_index(
     return writer.report
 
 
+def refresh(index: Path) -> None:
+    """Bring an index's format and keys up to date from its stored text. It waits for no other writer."""
+    with store.writing(index, patience=0.2) as database:
+        Writer(database, None, lambda _: None)
+
+
 def _files(root: Path, base_url: str, options: ReadOptions, skipped: list[Skipped]) -> Iterator[File]:
     is_folder = root.is_dir()
     how = options.model_dump(exclude_none=True)
@@ -90,7 +100,7 @@ def _files(root: Path, base_url: str, options: ReadOptions, skipped: list[Skippe
         if base_url:
             address = f"{base_url.rstrip('/')}/{quote(os.fsencode(address))}"
         status = path.stat()
-        stamp = json.dumps([status.st_size, status.st_mtime_ns, status.st_ctime_ns, address, how])
+        stamp = json.dumps([status.st_size, status.st_mtime_ns, status.st_ctime_ns, address, how, READING])
         yield File(path, address, status.st_size + 1, stamp, named=not is_folder)
 
 
@@ -136,14 +146,14 @@ class Writer:
         file_id, old = self._stored(key)
         new = dict(_digested(document) for document in documents if document.title or document.snippet)
         self._remove([row_id for digest, row_id in old.items() if digest not in new])
-        fresh = [(digest, document) for digest, document in new.items() if digest not in old]
-        for digest, document in fresh:
-            insert = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)"
-            row_id = self._database.execute(insert, (file_id, digest, *document.texts)).lastrowid
+        fresh = [(digest, stored) for digest, stored in new.items() if digest not in old]
+        for digest, stored in fresh:
+            insert = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+            row_id = self._database.execute(insert, (file_id, digest, *stored)).lastrowid
             assert row_id is not None
             self.report.added += 1
             self.report.done += share / len(fresh)
-            yield row_id, document.title, document.snippet
+            yield row_id, stored[0], stored[1]
         self.report.done += 0 if fresh else share
         self._progress(self.report)
 
@@ -181,9 +191,13 @@ class Writer:
             self._progress(self.report)
 
 
-def _digested(document: Document) -> tuple[bytes, Document]:
-    """Lone surrogates, which JSON and file names can hold and SQLite cannot, become question marks."""
+def _digested(document: Document) -> tuple[bytes, tuple[str, str, str, bytes | None]]:
+    """A digest, and the columns to store: title, text, address and other fields.
+
+    Lone surrogates, which JSON and file names can hold and SQLite cannot, become question marks.
+    """
     parts = [part.encode(errors="replace") for part in document.texts]
-    digest = hashlib.sha256(b"\xff".join(parts)).digest()[:16]
+    fields = values.dumps(dict(document.fields)) if document.fields else None
+    digest = hashlib.sha256(b"\xff".join([*parts, fields] if fields else parts)).digest()[:16]
     title, snippet, url = (part.decode() for part in parts)
-    return digest, Document(title, snippet, url, document.fields)
+    return digest, (title, snippet, url, fields)
