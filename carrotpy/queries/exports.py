@@ -1,8 +1,16 @@
 """Results as files."""
 
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from carrotpy.files.spreadsheets import Table, csv_bytes, xlsx_bytes
 from carrotpy.files.writers import ExportFormat
 from carrotpy.queries.results import Report, Sorting
+from carrotpy.queries.topics import Topic, topics_in
+
+if TYPE_CHECKING:
+    from carrotpy.result import Result
 
 REASONS = {
     "failed": "the search failed",
@@ -19,6 +27,47 @@ def export(sorting: Sorting, format: ExportFormat) -> bytes:
         return csv_bytes(*_queries(sorting))
     sheets = {"Clusters": _clusters(sorting), "Queries": _queries(sorting)}
     return xlsx_bytes(sheets | ({"Grid": _grid(sorting)} if isinstance(sorting, Report) else {}))
+
+
+def export_topics(result: "Result", format: ExportFormat) -> bytes:
+    topics, other = topics_in(result)
+    if format == "json":
+        plain = {
+            "clusters": [topic.as_dict() for topic in topics],
+            "other": other.queries,
+            "subject": result.subject,
+        }
+        return json.dumps(plain, ensure_ascii=False).encode(errors="replace") + b"\n"
+    if format == "csv":
+        return csv_bytes(*_topic_queries(result))
+    summary = _topics([*topics, other] if other.queries else topics, list(other.totals))
+    return xlsx_bytes({"Topics": summary, "Queries": _topic_queries(result)})
+
+
+def _topics(topics: Sequence[Topic], counts: Sequence[str]) -> Table:
+    rows = [
+        [
+            own.name,
+            len(own.queries),
+            own.queries[0],
+            *own.totals.values(),
+            [address for address, _ in own.addresses],
+        ]
+        for own in topics
+    ]
+    return ["topic", "queries", "leading query", *counts, "shared addresses"], rows
+
+
+def _topic_queries(result: "Result") -> Table:
+    groups, own = result.group_columns(), ["query", "topic", "subtopic"]
+    names = list(dict.fromkeys(name for document in result.documents for name in document.fields))
+    rows = (
+        [document.title, topic, subtopic, *map(document.fields.get, names)]
+        for document, topic, subtopic in zip(
+            result.documents, groups["group"], groups["subgroup"], strict=True
+        )
+    )
+    return [*own, *(f"original_{name}" if name in own else name for name in names)], rows
 
 
 def _queries(sorting: Sorting) -> Table:

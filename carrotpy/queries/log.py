@@ -14,6 +14,8 @@ from carrotpy.fields.paths import as_text
 
 Basis = Literal["impressions", "queries"]
 
+UNKNOWN = "(unknown query)"
+
 # What exports call each column, folded.
 _ROLES = {
     "clicks": ("clicks", "klikniecia", "url clicks", "ad clicks"),
@@ -56,6 +58,11 @@ class Query:
     model_written: bool = False
     failed: bool = False
     """A search for it went wrong, so a lack of results says nothing."""
+
+    @property
+    def is_unknown(self) -> bool:
+        """It is a failed search that does not say what was searched for."""
+        return self.text.startswith(UNKNOWN)
 
     def is_rare(self, min_count: int) -> bool:
         return max(self.count, 1) < min_count  # keyword tools round a low volume to 0
@@ -127,6 +134,10 @@ def is_count(name: str) -> bool:
     return _role(name) not in (None, "user")
 
 
+def has_role(name: str) -> bool:
+    return _role(name) is not None
+
+
 def is_of_a_log(name: str) -> bool:
     """Whether a column says that each row is one search."""
     return _role(name) in ("user", "clicked")
@@ -194,6 +205,10 @@ def _role(name: str) -> str | None:
 
 
 def _number(query: str, role: str, value: Any) -> int | None:
+    if value is None:
+        return None
+    if isinstance(value, str) and value.isdecimal() and len(value) <= 15:
+        return int(value)
     if isinstance(value, int | float) and 0 <= value < 1e15:
         return round(value)
     text = "".join(as_text(value).lower().split())

@@ -10,6 +10,7 @@ from carrotpy.errors import InputError
 from carrotpy.fields import names
 from carrotpy.fields.guessing import ADDRESS, Fields, find_field, listing, sample_of, unused_text
 from carrotpy.fields.paths import Record, abridged, as_text, paths_in, text_at
+from carrotpy.files.cells import convert_columns
 from carrotpy.files.contents import Contents
 from carrotpy.files.gathering import entries_in
 from carrotpy.files.options import GUESS, ReadOptions
@@ -123,6 +124,8 @@ def _lines(table: Contents, options: ReadOptions, limits: Limits) -> Iterable[Li
     if are_results and _has_text(records, others, options):
         return _result_lines(table, options.model_copy(update={"query_field": column}), limits)
 
+    if table.separator is not None:
+        convert_columns(records, [name for name in others if not log.has_role(name)])
     rows = [{name: value for name, value in record.items() if name != column} for record in records]
     if not links or any(map(log.is_of_a_log, others)):
         return [Line(text, row, _links_in([row], links)) for text, row in zip(texts, rows, strict=True)]
@@ -178,7 +181,7 @@ def _result_lines(table: Contents, options: ReadOptions, limits: Limits) -> Iter
 
 def _failure(place: str, reason: str) -> Line:
     """A service's refusal may not say which query it refused, so its place stands for that."""
-    return Line(f"{place[-200:]}: {reason[:200]}", {}, failed=True)
+    return Line(f"{log.UNKNOWN} {place[-200:]}: {reason[:200]}", {}, failed=True)
 
 
 def _page(search: Search) -> _Page:

@@ -197,7 +197,7 @@ def test_a_failed_reply_is_listed_and_the_others_are_read():
     odd = json.dumps({"error": {"message": "No credit"}, "status": 429}).encode(), "2.json"
     for given, name in (files, "2.json"), ([*files[:2], odd], "2.json"), ([lines], "all.jsonl #3"):
         found = [(query.text, query.failed) for query in read_pages(given)]
-        assert found == [("a", False), ("b", False), (f"{name}: no credit", True)]
+        assert found == [("a", False), ("b", False), (f"(unknown query) {name}: no credit", True)]
 
 
 @pytest.mark.parametrize("column", ["title", "url"])

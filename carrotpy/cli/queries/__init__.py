@@ -1,11 +1,11 @@
-"""`carrotpy queries`: find the kinds of need in a query log or keyword list, from its result pages."""
+"""`carrotpy queries`: find the topics, or the kinds of need, in a query log or keyword list."""
 
 import click
 
-from carrotpy.cli.queries import classify, cluster, collect
+from carrotpy.cli.queries import classify, cluster, collect, topics
 
 command = click.Group(
     "queries",
-    [collect.command, cluster.command, classify.command],
-    help="Cluster queries by their result pages.",
+    [topics.command, collect.command, cluster.command, classify.command],
+    help="Group queries by topic, or by kind of need.",
 )

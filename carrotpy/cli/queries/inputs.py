@@ -1,4 +1,4 @@
-"""What the three commands read."""
+"""What the commands read."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,6 +28,6 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
         if path.is_dir():
             found = sorted(f for f in path.glob("[!.]*") if suffix_of(f.name) in FORMATS and f.is_file())
         if not found:
-            raise InputError(f"The folder {path} has no file of result pages.")
+            raise InputError(f"The folder {path} has no file of queries.")
         files += found
     return files

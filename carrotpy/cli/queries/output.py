@@ -17,12 +17,10 @@ sorting_output_options = output_options(Format, "html is the report, as one file
 
 def show(sorting: "Sorting", format: Format, output: Path | None, inputs: Sequence[Path]) -> None:
     from carrotpy.cli.queries.text import print_sorting
-    from carrotpy.queries.exports import REASONS, export
+    from carrotpy.queries.exports import export
 
     for reason, queries in sorting.left_out:
-        if queries:
-            more = f" and {len(queries) - 5:,} more" if len(queries) > 5 else ""
-            say(f"Left out, {REASONS[reason]}: {', '.join(queries[:5])}{more}.")
+        say_left_out(reason, queries)
     if format == "text":
         print_sorting(sorting, output)
     elif format == "html":
@@ -31,3 +29,11 @@ def show(sorting: "Sorting", format: Format, output: Path | None, inputs: Sequen
         write(standalone(sorting, inputs[0].name if len(inputs) == 1 else ""), output)
     else:
         write(export(sorting, format), output)
+
+
+def say_left_out(reason: str, queries: Sequence[str]) -> None:
+    from carrotpy.queries.exports import REASONS
+
+    if queries:
+        more = f" and {len(queries) - 5:,} more" if len(queries) > 5 else ""
+        say(f"Left out, {REASONS[reason]}: {', '.join(queries[:5])}{more}.")

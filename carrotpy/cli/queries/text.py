@@ -1,9 +1,11 @@
 """Clusters of queries as tables in the terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from io import StringIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -13,19 +15,49 @@ from rich.text import Text
 from carrotpy.cli.output import write
 from carrotpy.cli.terminal import counted, printable
 from carrotpy.queries.results import Report, Sorting, branches
+from carrotpy.queries.topics import topics_in
+
+if TYPE_CHECKING:
+    from carrotpy.result import Result
 
 DEEPEST = 8  # levels of the hierarchy that are indented
 
 
 def print_sorting(sorting: Sorting, output: Path | None) -> None:
+    _print(partial(_parts, sorting), output)
+
+
+def print_topics(result: "Result", output: Path | None) -> None:
+    _print(lambda _: _topic_parts(result), output)
+
+
+def _print(parts: Callable[[bool], Iterator[RenderableType]], output: Path | None) -> None:
+    """`parts` is told whether it must keep to ASCII."""
     file = StringIO() if output else None
     console = Console(file=file, width=None if sys.stdout.isatty() and not output else 120, highlight=False)
     with console.capture() as captured:
-        for part in _parts(sorting, console.options.ascii_only):
+        for part in parts(console.options.ascii_only):
             console.print(part)
     encoding = "utf-8" if output else console.encoding
     lines = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
     write(lines.encode(encoding, "replace"), output)
+
+
+def _topic_parts(result: "Result") -> Iterator[RenderableType]:
+    topics, other = topics_in(result)
+    headline = f"{counted(len(result.documents), 'query', 'queries')} in {counted(len(topics), 'topic')}"
+    yield Text(printable(", about ".join(filter(None, [headline, ", ".join(result.subject)]))), "bold")
+    table = _table("Topic", "Queries", *map(str.capitalize, other.totals))
+    table.columns[0].max_width = 36
+    table.add_column("Leading query", ratio=2, no_wrap=True)
+    if has_addresses := any(topic.addresses for topic in topics):
+        table.add_column("Most shared address", ratio=3, no_wrap=True)
+    for topic in [*topics, other] if other.queries else topics:
+        figures = [f"{figure:,}" for figure in (len(topic.queries), *topic.totals.values())]
+        shared = [f"{count} × {address.partition('//')[2] or address}" for address, count in topic.addresses]
+        texts = [topic.queries[0], *(shared or [""])[:has_addresses]]
+        table.add_row(Text(printable(topic.name), "bold"), *figures, *(Text(printable(own)) for own in texts))
+    yield table
 
 
 def _parts(sorting: Sorting, ascii_only: bool) -> Iterator[RenderableType]:

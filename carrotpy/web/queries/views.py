@@ -1,4 +1,4 @@
-"""The views: the form, a job's progress or report, and its files."""
+"""The views: the form, topics, a job's progress or report, and its files."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -12,11 +12,13 @@ from werkzeug.exceptions import NotFound
 from carrotpy.errors import CarrotpyError, InputError
 from carrotpy.files.gathering import bundle
 from carrotpy.files.options import ReadOptions
-from carrotpy.files.unpacking import File
-from carrotpy.files.writers import ExportFormat
+from carrotpy.files.unpacking import File, stem_of
+from carrotpy.files.writers import ExportFormat, fixture
+from carrotpy.parameters import Parameters
 from carrotpy.queries.exports import export
 from carrotpy.queries.parameters import QueryParameters
-from carrotpy.queries.reading import EXAMPLE, read_pages
+from carrotpy.queries.reading import EXAMPLE, read_pages, read_queries
+from carrotpy.queries.topics import counts_in, search_of, topic_parameters
 from carrotpy.web.pages.chrome import from_htmx
 from carrotpy.web.pages.failures import failure
 from carrotpy.web.pages.i18n import gettext, said
@@ -40,6 +42,19 @@ def _install(state: BlueprintSetupState) -> None:
 @blueprint.get("", strict_slashes=False)
 def index() -> ResponseReturnValue:
     return render_template("queries/upload.html", **forms.context(Request()))
+
+
+@blueprint.post("/topics")
+def topics() -> ResponseReturnValue:
+    """The queries become an upload of documents, which the main page opens."""
+
+    def opened(_asked: Request, file: File, options: ReadOptions) -> str:
+        search = search_of(read_queries([file], options, store().limits))
+        parameters = topic_parameters(search.documents, Parameters()).model_dump(exclude_defaults=True)
+        token = store().put(fixture(search), f"{stem_of(file[1])}-topics.json")
+        return url_for("pages.index", upload=token, total=counts_in(search.documents), **parameters)
+
+    return _submitted(opened, is_study=False)
 
 
 @blueprint.post("")
