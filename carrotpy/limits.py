@@ -17,7 +17,7 @@ class Limits(BaseModel):
     request_characters: int = Field(
         default=16_000_000, gt=0, title="characters of text in one request or upload"
     )
-    request_unpacked_bytes: int = Field(default=64 * MB, gt=0, title="bytes in an upload once unpacked")
+    request_unpacked_bytes: int = Field(default=48 * MB, gt=0, title="bytes in an upload once unpacked")
     body_bytes: int = Field(default=32 * MB, gt=0, title="bytes in a request or upload")
     unpacked_bytes: int = Field(default=256 * MB, gt=0, title="bytes in a file once unpacked")
     document_characters: int = Field(default=MB, gt=0, title="characters in one document")

@@ -49,16 +49,19 @@ class Cache:
             if (value := self.get(key)) is not None:
                 return value
             pending = self._pending.setdefault(key, mine)
-        if pending is mine:
-            try:
-                value, expires = compute()
-                self.keep(key, value, expires)
-                mine.set_result(value)
-            except BaseException as error:
-                mine.set_exception(error)
-            finally:
-                del self._pending[key]
-        return pending.result()
+        if pending is not mine:
+            return pending.result()
+        try:
+            value, expires = compute()
+            self.keep(key, value, expires)
+            mine.set_result(value)
+            return value
+        except BaseException as error:
+            mine.set_exception(error)
+            raise
+        finally:
+            # An error refers to this frame, and through the future would keep a refused file in memory.
+            del self._pending[key], pending, mine
 
     def weigh(self, key: Hashable) -> None:
         """Measure a value again, since it may have grown, and make room for it."""

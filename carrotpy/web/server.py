@@ -17,8 +17,8 @@ from carrotpy.limits import Limits
 from carrotpy.web.clients import client_at
 from carrotpy.web.gateway import Gateway
 from carrotpy.web.health import warm_up
+from carrotpy.web.process import tune_for_threads
 from carrotpy.web.settings import Settings
-from carrotpy.web.traffic import share_interpreter
 
 GRACE_SECONDS = 20
 KEEP_ALIVE_SECONDS = 120
@@ -46,7 +46,7 @@ def serve(app: Flask, listener: socket.socket, settings: Settings, limits: Limit
     )
     for number in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises them again when it has finished
         signal.signal(number, lambda *_: _exit_now())
-    share_interpreter()
+    tune_for_threads()
     warm_up.start()
     uvicorn.Server(config).run([listener])
     _exit_now()
@@ -78,6 +78,9 @@ def _protocol(most: int) -> type[asyncio.Protocol]:
     class Protocol(H11Protocol):
         def connection_made(self, transport: Any) -> None:
             super().connection_made(transport)
+            # asyncio does this only for sockets of its own. Without it, each reply waits 40 ms for an ACK.
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if sum(map(len, by_client.values())) >= most:
                 max(by_client.values(), key=len).pop(0).abort()
             self._held = client_at((transport.get_extra_info("peername") or [""])[0]), transport

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flask import Response, after_this_request, current_app, has_request_context
+from flask import Response, after_this_request, current_app, g, has_request_context
 
 from carrotpy.config import Config
 from carrotpy.documents import Document
@@ -87,10 +87,12 @@ class Store:
             reading = read(*self.get(token), options, self.limits)
             return _ReadUpload(reading, size_of(reading.searches)), expires
 
-        if (found := self.cache.get(key)) is None:
+        # One that is too large for the cache is still read only once in a request.
+        in_request = g.setdefault("readings", {}) if has_request_context() else {}
+        if (found := in_request.get(key) or self.cache.get(key)) is None:
             count_job()
             take_turn()  # even a small file may unpack to a large one
-            found = self.cache.fill(key, parse)
+            found = in_request[key] = self.cache.fill(key, parse)
         return found.reading
 
     def embedded(self, results: Results, progress: Progress | None = None) -> Results:

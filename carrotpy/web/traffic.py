@@ -3,8 +3,6 @@
 Never ask for a turn while filling the cache: a request that waits for the same value may hold that turn.
 """
 
-import ctypes
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,22 +12,13 @@ from carrotpy.errors import translatable
 from carrotpy.parameters import Parameters
 from carrotpy.web.clients import current_client, departure_test
 from carrotpy.web.errors import Unavailable
+from carrotpy.web.process import return_freed_memory
 from carrotpy.web.queues import FairQueue, Turn
 
 LIGHT_BYTES = 512 * 1024
 """The most input that is grouped in a few hundredths of a second."""
 LIGHT_FACTORISED_DOCUMENTS = 200
 """The same for lingo and kmeans, whose time grows faster."""
-
-
-SWITCH_SECONDS = 0.0002
-"""A slider gives up the interpreter at each of its hundreds of array operations, and beside a busy thread
-waits this long to get it back. Python's own 5 ms would make it take a second."""
-
-
-def share_interpreter() -> None:
-    """Call it once in a process that is a server and nothing else."""
-    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def install(app: Flask, threads: int) -> None:
@@ -82,10 +71,4 @@ def _end_turn() -> None:
     if turn := g.pop("turn", None):
         turn.leave()
         if g.turn_is_costly:
-            _return_freed_memory()
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps freed memory for the thread that had it, so every thread would grow to the largest size."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+            return_freed_memory()

@@ -6,9 +6,9 @@ from pathlib import Path
 from carrotpy.config import load_config
 from carrotpy.web.app import create_app
 from carrotpy.web.health import warm_up
-from carrotpy.web.traffic import share_interpreter
+from carrotpy.web.process import tune_for_threads
 
 _path = os.environ.get("CARROTPY_CONFIG")
 app = create_app(load_config(Path(_path) if _path else None))
-share_interpreter()
+tune_for_threads()
 warm_up.start()

@@ -29,8 +29,7 @@ def server(tmp_path_factory):
     import resource
 
     folder = tmp_path_factory.mktemp("capped")
-    # One arena, since each thread's own would count against the cap without being used.
-    with servers.carrotpy(folder, environment={"MALLOC_ARENA_MAX": "1"}) as server:
+    with servers.carrotpy(folder) as server:
         pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[0])
         cap = pages * resource.getpagesize() + HEADROOM
         resource.prlimit(server.process.pid, resource.RLIMIT_AS, (cap, cap))

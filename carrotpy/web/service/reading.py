@@ -23,7 +23,7 @@ MAX_ENTRIES = 50_000
 class Body(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
-    language: str | None = Field(default=None, description="By default Polish or English, for each document.")
+    language: str | None = Field(default=None, description="By default it is found, for each document.")
     algorithm: str | None = Field(default=None, description="By default Context.")
     parameters: dict[str, Any] | None = None
     documents: list[Any] | None = None
