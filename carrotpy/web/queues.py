@@ -18,7 +18,7 @@ class FairQueue:
     A free worker goes to the client that has waited longest since it was last served. A client that is alone
     may take every place, and gives up its latest when one with fewer arrives.
 
-    Background turns last minutes. They run one at a time, and not against their client's share of workers.
+    Background turns last minutes, so they have one more worker to themselves.
     """
 
     def __init__(self, refusal: str, *, places: int, workers: int, share: int) -> None:
@@ -59,7 +59,7 @@ class FairQueue:
         self.leave(latest)
 
     def _dispatch(self) -> None:
-        while len(self._running) < self._workers and (ready := list(filter(self._may_run, self._waiting))):
+        while ready := list(filter(self._may_run, self._waiting)):
             turn = min(ready, key=lambda turn: self._last_served.get(turn.client, 0))
             self._waiting.remove(turn)
             self._running.append(turn)
@@ -68,10 +68,10 @@ class FairQueue:
         self.changed.notify_all()
 
     def _may_run(self, turn: "Turn") -> bool:
+        rivals = [other.client for other in self._running if other.background == turn.background]
         if turn.background:
-            return not any(other.background for other in self._running)
-        own = sum(other.client == turn.client and not other.background for other in self._running)
-        return own < self._share
+            return not rivals
+        return len(rivals) < self._workers and rivals.count(turn.client) < self._share
 
 
 class Turn:

@@ -97,13 +97,15 @@ class Store:
 
     def embedded(self, results: Results, progress: Progress | None = None) -> Results:
         """The same results, with the vectors of the operator's model."""
-        if (ready := self.embedded_if_ready(results)) is None:
-            key = ("embedded", results.key)
+        if ready := self.embedded_if_ready(results):
+            return ready
+        take_turn()
+        key = ("embedded", results.key)
+        if (ready := self.cache.get(key)) is None:  # an equal request may have had its turn meanwhile
             embeddings = self.embeddings(results.search.documents, progress=progress)
             ready = Results(results.search, self.limits, key, results.id, embeddings)
             self.cache.keep(key, ready, time.time() + KEPT_SECONDS)
-            self._lend(ready)
-        return ready
+        return self._lend(ready)
 
     def embedded_if_ready(self, results: Results) -> Results | None:
         ready = self.cache.get(("embedded", results.key))

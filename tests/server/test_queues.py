@@ -43,10 +43,10 @@ def test_a_full_queue_refuses_the_greedy_and_makes_room_for_the_rest():
         pytest.fail("It has lost its place.")
 
 
-def test_a_background_job_holds_up_other_jobs_but_not_its_client():
+def test_a_background_job_holds_up_other_jobs_and_nothing_else():
     queue = queue_of()
     jobs = [queue.join(client, background=True) for client in "ab"]
-    assert states(*jobs, queue.join("a")) == ["running", "waiting", "running"]
+    assert states(*jobs, *map(queue.join, "ab")) == ["running", "waiting", "running", "running"]
 
 
 def test_a_turn_is_dropped_when_its_client_has_left():
