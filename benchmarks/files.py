@@ -13,9 +13,14 @@ from carrotpy.documents import Document, Search
 from carrotpy.files.reading import read
 from carrotpy.files.writers import export, fixture
 from carrotpy.result import Result
-from tests.files.samples import as_csv, every_format
+from tests.files.samples import as_csv, as_json, every_format
 
 LETTERS = "aaąbcćdeeęfghiijklłmnńooóprsśtuwyzźż"
+PAPERS = {
+    "pubmed.nbib": "PMID- {}\nDP  - 2020\nTI  - {}\nAB  - {}\nAU  - Doe A\nAU  - Roe B\nJT  - Letters\n\n",
+    "wos.txt": "PT J\nUT {}\nAU Doe, A\n   Roe, B\nTI {}\nSO LETTERS\nAB {}\nPY 2020\nER\n\n",
+    "scopus.bib": "@article{{{},\ntitle={{{}}},\nabstract={{{}}},\nauthor={{Doe, A}},\nyear={{2020}}}}\n",
+}
 
 
 def made_up(count: int) -> list[Document]:
@@ -38,6 +43,13 @@ def jobs(count: int) -> dict[str, Callable[[], object]]:
     )
     files["lines.jsonl.gz"] = gzip.compress(files["lines.jsonl"], 1)
     files["lines.txt"] = "\n".join(document.snippet for document in documents).encode()
+    files["counts.csv"] = as_csv(
+        [("title", "snippet", "url", "clicks", "price", "day")]
+        + [(*d.texts, n % 999, f"{n / 7:.2f}", f"2024-03-{n % 28 + 1:02}") for n, d in enumerate(documents)]
+    )
+    files["marked-up.json"] = as_json([f"<p><b>{d.title}</b> &amp; {d.snippet}</p>" for d in documents])
+    for name, paper in PAPERS.items():
+        files[name] = "".join(paper.format(n, *d.texts) for n, d in enumerate(documents)).encode()
     search = Search("query", documents)
     groups = [Cluster([f"group {n}"], list(range(n, count, 20)), 1.0) for n in range(20)]
     clustering = Result.of(documents, groups)
@@ -49,12 +61,12 @@ def jobs(count: int) -> dict[str, Callable[[], object]]:
 
 
 def best_milliseconds(job: Callable[[], object]) -> float:
-    """Processor time, which other programs on the machine disturb least."""
+    """By the clock, since workbooks are parsed in another process."""
     times = []
     for _ in range(3):
-        start = time.process_time()
+        start = time.perf_counter()
         job()
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return 1000 * min(times)
 
 

@@ -48,7 +48,8 @@ CODE = (
 """Digits under these names are not numbers."""
 FORM = ("email", "mail", "timestamp")
 TOTAL = ("total", "totals", "grand total", "sum", "razem", "suma", "ogolem", "lacznie")
-KNOWN = frozenset(TITLE + SNIPPET + URL + QUERY + KEYWORD + RANK + NOT_TEXT)
+WEB_OF_SCIENCE = ("pt", "au", "ti", "so")
+KNOWN = frozenset(TITLE + SNIPPET + URL + QUERY + KEYWORD + RANK + NOT_TEXT + WEB_OF_SCIENCE)
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")

@@ -12,7 +12,7 @@ from carrotpy.limits import Limits
 
 _ENCODINGS = ["utf-16", "utf-16-le", "utf-32", "cp1250", "iso-8859-2", "cp1251", "cp1252", "cp1254"]
 # From a letter beyond ASCII to the end of its word. The other bytes are the same marks in each code page.
-_WORD_END = re.compile(rb"[\x8a\x8c-\x8f\x9a\x9c-\x9f\xa1-\xff][A-Za-z\x80-\xff]{0,40}")
+_WORD_END = re.compile(rb"[\x8a\x8c-\x8f\x9a\x9c-\x9f\xa1-\xff][\w\x80-\xff]{0,40}")
 
 
 def load_text(path: Path, limits: Limits) -> str:

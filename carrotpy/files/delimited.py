@@ -38,25 +38,21 @@ def separator_of(text: str, options: ReadOptions, least: tuple[int, float] = (0,
         return _SEPARATORS[options.separator]
     if declared := _DECLARED.match(text):
         return declared[1]
-    heads = {mark: _head(text, mark) for mark in "\t;,|"}
-    evidence = {mark: _evidence(rows, options) for mark, rows in heads.items()}
+    evidence = {mark: _evidence(text, mark, options) for mark in "\t;,|"}
     best = max(evidence, key=evidence.__getitem__)
     return best if evidence[best] > least else ""
 
 
-def _head(text: str, separator: str) -> list[Row]:
-    """The first rows, with the spaces around their cells."""
+def _evidence(text: str, separator: str, options: ReadOptions) -> tuple[int, float]:
+    """How many column names a separator uncovers, and the share of the first rows that it cuts alike."""
     reader = csv.reader((line[0] for line in _LINE.finditer(text, 0, 200_000)), delimiter=separator)
-    return list(islice(filter(any, reader), HEAD))
-
-
-def _evidence(rows: list[Row], options: ReadOptions) -> tuple[int, float]:
-    """How many column names a separator uncovers, and the share of the rows that it cuts alike."""
+    rows = list(islice(filter(any, reader), HEAD))
     split = [row for row in rows if len(row) > 1]
     if not split:
         return 0, 0
     known = max(known_names(row, options) for row in split[:10])
     width, count = Counter(map(len, split)).most_common(1)[0]
+    count = len(split) if separator == "\t" else count  # no sentence has a tab
     if known > 1:
         return known, count / len(rows)
     # Sentences have commas too, with a space after them, and their header has none.

@@ -27,7 +27,6 @@ _OPENINGS: dict[FileFormat, str] = {
     "xml": r"\s*<(?:\?xml|searchresult)",
     "medline": r"\s*PMID- \d",
     "wos": r"\s*(?:FN .*\nVR .*\n|PT [A-Z]\n)",
-    "tsv": r"PT\tAU\t",  # Web of Science again
     "ris": r"(?:[^\n\"]*\n){0,10}TY[ \xa0]{1,2}[-–][ \xa0]",
     "bibtex": r'(?:%.*\n|\s)*+(?:[^@\n"\t]*\n){0,5}@(?:[A-Za-z]+ ?\{[^\n,=]*[,=]|(?i:comment|preamble)\{)',
 }

@@ -89,8 +89,8 @@ def _readable(names: Iterable[str], skipped: list[Skipped]) -> list[str]:
         kinds[None if suffix_of(name) in FORMATS | ARTICLES else suffix_of(name)].append(name)
     readable = kinds.pop(None, [])
     for suffix, others in kinds.items():
-        reason = translatable(f"Files that end in {suffix!r} are not read: {len(others):,}.")
-        skipped.append(Skipped(reason, text=listing(others, most=3), files=len(others)))
+        reason = translatable(f"Files of this kind are not read: {len(others):,}.")
+        skipped.append(Skipped(reason, text=listing(others, most=3), place=f"*{suffix}", files=len(others)))
     return readable
 
 

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import psutil
 
 from carrotpy.errors import InputError, LimitError
+from carrotpy.files.unpacking import seconds_for
 from carrotpy.limits import MB, Limits
 
 Value = TypeVar("Value")
@@ -28,7 +29,7 @@ _idle: dict[int, psutil.Popen] = {}
 
 def isolated(parse: Callable[..., Value], data: bytes | str, *arguments: Any, limits: Limits) -> Value:
     most_bytes = _IDLE_BYTES + min(limits.unpacked_bytes + 50 * len(data), 4 * limits.unpacked_bytes)
-    most_seconds = 20 + 10 * len(data) // MB
+    most_seconds = seconds_for(data)
     worker = _idle.pop(os.getpid(), None)
     if worker is None or worker.poll() is not None:
         command = [sys.executable, "-P", "-m", "carrotpy.files.worker"]

@@ -8,40 +8,25 @@ from rispy.config import WOK_TAG_KEY_MAPPING
 
 from carrotpy.errors import InputError
 from carrotpy.fields.guessing import Fields
-from carrotpy.fields.paths import Record
+from carrotpy.fields.paths import Record, as_text
 from carrotpy.files.contents import Page
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 
 # Exporters disagree on tags, and a merged library mixes them. The first with a value is taken.
 _SYNONYMS = {
-    "title": (
-        "title",
-        "primary_title",
-        "document_title",
-        "TI",
-        "BT",
-        "BTI",
-        "short_title",
-        "secondary_title",
-    ),
+    "title": ("title", "primary_title", "document_title", "TI", "BT", "BTI", "short_title",
+              "secondary_title"),
     "abstract": ("abstract", "notes_abstract", "AB", "OAB"),
     "url": ("urls", "url", "LK"),
     "authors": ("authors", "first_authors", "FAU", "AU", "author"),
     "year": ("year", "publication_year", "DP", "date"),
-    "journal": (
-        "journal",
-        "journal_name",
-        "alternate_title3",
-        "secondary_title",
-        "publication_name",
-        "JT",
-        "journaltitle",
-        "booktitle",
-    ),
+    "journal": ("journal", "journal_name", "alternate_title3", "secondary_title", "publication_name", "JT",
+                "journaltitle", "booktitle"),
     "doi": ("doi",),
     "keywords": ("keywords", "author_keywords", "author-keywords", "OT", "MH", "keywords_plus"),
-}
+}  # fmt: skip
+_DOI, _YEAR, _SEMICOLON = re.compile(r"10\.\d+/\S+"), re.compile(r"[12]\d{3}"), re.compile(r";\s")
 _WRAP = "\x1f"  # stands for a line break within a value, and is white space to `str.split`
 _LOOSE_TAG = re.compile(r"^([A-Z][A-Z0-9])(?:[ \xa0]{1,2}[-–](?:[ \xa0]|$)|  -)", re.MULTILINE)
 
@@ -69,10 +54,8 @@ def tagged_page(text: str, file_format: str, limits: Limits) -> Page:
     # rispy joins a wrapped value in quadratic time, and would take `UK` for its own mark of unknown tags.
     lines = re.sub(rf"\n(?!{tag})", " " if file_format == "medline" else _WRAP, text)
     check_values(2 * lines.count("\n"), limits)
-    entries = parser(mapping=parser.DEFAULT_MAPPING | {"UK": "unknown_tag"}, ignore=["UK"]).parse(
-        lines.lstrip()
-    )
-    return paper_page([{**entry.pop("unknown_tag", {}), **entry} for entry in entries])
+    reader = parser(mapping=parser.DEFAULT_MAPPING | {"UK": "unknown_tag"}, ignore=["UK"])
+    return paper_page([{**entry.pop("unknown_tag", {}), **entry} for entry in reader.parse(lines.lstrip())])
 
 
 def _check_boundaries(text: str, first: str, limits: Limits) -> None:
@@ -104,13 +87,12 @@ def paper_page(entries: list[Record]) -> Page:
 
 def _paper(entry: Record) -> Record:
     found = {
-        name: next((entry.pop(synonym) for synonym in synonyms if entry.get(synonym)), "")
-        for name, synonyms in _SYNONYMS.items()
+        name: entry.pop(next(filter(entry.get, synonyms), ""), "") for name, synonyms in _SYNONYMS.items()
     }
-    ids = [text[:-6] for text in entry.get("AID", []) + entry.get("LID", []) if text.endswith(" [doi]")]
-    doi = re.search(r"10\.\d+/\S+", _first(found["doi"] or ids))
-    year = re.search(r"[12]\d{3}", _first(found["year"]))
-    urls = " ".join(_items(found["url"])).split()
+    ids = [text for text in (*entry.get("AID", ()), *entry.get("LID", ())) if text.endswith(" [doi]")]
+    doi = _DOI.search(_first(found["doi"] or ids))
+    year = _YEAR.search(_first(found["year"]))
+    urls = as_text(found["url"]).replace("; ", " ").split()
     urls = [url for url in urls if "://" in url] or urls[:1]
     paper = {
         "title": _first(found["title"]),
@@ -134,7 +116,7 @@ def _first(value: str | list[str]) -> str:
 def _items(value: str | list[str]) -> list[str]:
     """Exporters part the items of a list by tags, by lines or by semicolons."""
     text = value if isinstance(value, str) else "\n".join(value)
-    items = text.replace("; ", "\n").split("\n") if "; " in text else text.replace(_WRAP, "\n").split("\n")
+    items = (_SEMICOLON.sub("\n", text) if ";" in text else text.replace(_WRAP, "\n")).split("\n")
     return [" ".join(words) for item in items if (words := item.split())]
 
 

@@ -1,12 +1,14 @@
 """From files and folders to the searches in them."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 
 from carrotpy.documents import Search
-from carrotpy.errors import InputError
+from carrotpy.errors import InputError, LimitError
 from carrotpy.fields.guessing import Fields, listing
 from carrotpy.fields.names import folded
 from carrotpy.files.contents import Contents, Dialect, Skipped
@@ -17,7 +19,7 @@ from carrotpy.files.options import ALL_SHEETS, GUESS, ReadOptions
 from carrotpy.files.searches import Part, searches_in
 from carrotpy.files.splitting import join_pages
 from carrotpy.files.tables import contents_of
-from carrotpy.files.unpacking import errors_about
+from carrotpy.files.unpacking import errors_about, seconds_for
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
 __all__ = ["SUFFIXES", "Fields", "ReadOptions", "Reading", "read", "read_path", "read_paths"]
@@ -91,7 +93,8 @@ def read(
 ) -> Reading:
     """Read the bytes of a file or an archive. With `whole`, plain text is one document, as in a folder."""
     skipped: list[Skipped] = []
-    return _read(name, entries_in((data, name), skipped, limits), skipped, options, limits, whole)
+    entries = entries_in((data, name), skipped, limits)
+    return _read(name, entries, skipped, options, limits, whole, seconds_for(data))
 
 
 def _read(
@@ -101,10 +104,16 @@ def _read(
     options: ReadOptions,
     limits: Limits,
     whole: bool = False,
+    most_seconds: float = inf,
 ) -> Reading:
+    start = time.monotonic()
     tables: list[Contents] = []
     count = 0
     for name, load, is_named in entries:
+        if time.monotonic() - start > most_seconds:  # a small archive can hold thousands of slow files
+            raise LimitError(
+                f"{origin}: Its files take over {most_seconds} seconds to open. Send fewer at once."
+            )
         with _skipping(name, None if is_named else skipped):
             data = load()
             # An encoding that is named for several files is meant for those that do not show their own.
@@ -131,7 +140,9 @@ def _read(
                 its_searches, part = searches_in(table, labels, own, limits)
                 searches += its_searches
                 parts.append(part)
-        skipped += [row._replace(place=place) for row in table.skipped]
+        skipped += [
+            row._replace(place=f"{table.name}, {row.place}" if row.place else place) for row in table.skipped
+        ]
     if not parts:
         raise InputError(f"{origin}: There is nothing to read. {' '.join(map(str, skipped[:3]))}")
     if options.query_field == "" or (len(parts) > 1 and any(s.documents and not s.query for s in searches)):

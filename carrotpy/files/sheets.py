@@ -37,11 +37,13 @@ def sheet_contents(data: bytes, options: ReadOptions, limits: Limits) -> list[Co
     for name in chosen:
         _clear_blanks(tables[name].pages[0].records)
         tables[name].sheet, tables[name].sheets = name if len(all_names) > 1 else "", all_names
-    tables[chosen[0]].skipped += [
-        Skipped(translatable(f"The sheet {name!r} is hidden or has other columns. Name it, or * for all."))
-        for name, _, rows in sheets
-        if rows and name not in chosen
-    ]
+    for name in (name for name, _, rows in sheets if rows and name not in chosen):
+        reason = (
+            translatable("The sheet has other columns. To read it, choose it or all sheets (*).")
+            if name in tables
+            else translatable("The sheet is hidden. To read it, choose it.")
+        )
+        tables[chosen[0]].skipped.append(Skipped(reason, place=name))
     return [tables[name] for name in chosen]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from carrotpy.errors import InputError
 from carrotpy.fields.guessing import Fields
+from carrotpy.fields.names import WEB_OF_SCIENCE
 from carrotpy.fields.paths import Record
 from carrotpy.files.contents import Contents, Page
 from carrotpy.files.decoding import decode
@@ -18,7 +19,7 @@ from carrotpy.files.options import GUESS, ReadOptions
 from carrotpy.files.unpacking import check_values, errors_about, stem_of, unpack
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
-_WOS_COLUMNS = {"PT", "AU", "TI", "SO"}
+_WOS_COLUMNS = set(map(str.upper, WEB_OF_SCIENCE))
 
 
 def read_records(

@@ -94,3 +94,8 @@ def check_values(count: int, limits: Limits) -> None:
         raise LimitError(
             f"Too many cells or values in a file: the limit is {most:,} (limits.unpacked_bytes)."
         )
+
+
+def seconds_for(data: bytes | str) -> int:
+    """How long a file of this size may take to open."""
+    return 20 + 10 * len(data) // MB

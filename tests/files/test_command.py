@@ -201,7 +201,7 @@ def test_a_folder_is_grouped_and_all_that_is_left_out_is_named(run, tmp_path):
     assert groups(result) == groups(run("clean.json", "--format", "json"))
     assert result.stderr.splitlines()[:2] == [
         "Read 8 records from 8 files as markdown",
-        "Skipped Files that end in '.png' are not read: 1. ('photo.png')",
+        "Skipped *.png: Files of this kind are not read: 1. ('photo.png')",
     ]
     assert "Skipped cut.pdf: The file is damaged" in result.stderr
     assert "would overwrite the input" in run("notes", "--format", "text", "-o", "notes/0.md").stderr

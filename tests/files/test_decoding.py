@@ -29,7 +29,7 @@ def test_a_few_words_at_the_end_of_an_english_file_keep_their_letters(text, enco
 def test_two_likely_readings_are_both_shown():
     with pytest.raises(AmbiguityError, match=r"^a\.txt: Which is right") as question:
         read("a café for £5".encode("cp1252"), "a.txt")
-    assert question.value.readings == {"windows-1250": "Ł", "windows-1252": "£"}
+    assert question.value.readings == {"windows-1250": "Ł5", "windows-1252": "£5"}
 
 
 def test_a_stray_zero_byte_is_no_sign_of_utf16():

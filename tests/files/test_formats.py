@@ -204,7 +204,7 @@ def test_ris_from_different_exporters():
         ("a.ris", b"TY  - JOUR\nER  - \nTY  - JOUR\nTI  - a\n", "starts at line 3 has no 'ER"),
         ("a.ris", b"TI  - a\nER  - \n", "ends at line 2 has no 'TY"),
         ("a.xlsx", FILES["book.xlsx"][:900], "damaged"),
-        ("a.zip", builders.zipped({"a.png": "text"}), "nothing to read.*'.png'"),
+        ("a.zip", builders.zipped({"a.png": "text"}), "nothing to read.*png"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as XLSX"),
         ("a.csv.gz", gzip.compress(FILES["table.csv"])[:-9], "gzip data is damaged"),
     ],

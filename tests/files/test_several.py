@@ -2,6 +2,8 @@
 
 from datetime import date, datetime
 from io import BytesIO
+from itertools import count
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -45,7 +47,11 @@ def test_sheets_with_the_same_columns_are_joined_and_the_others_are_named():
     reading = read(BOOK, "a.xlsx")
     assert documents_in(BOOK, "a.xlsx") == DOCUMENTS
     assert field(reading, "sheet") == ["Marzec"] * 2 + ["Kwiecień"] * 3
-    assert [skipped.reason.split("'")[1] for skipped in reading.skipped] == ["Okładka", "Opinie", "Liczby"]
+    assert [skipped.place for skipped in reading.skipped] == [
+        "a.xlsx, Okładka",
+        "a.xlsx, Opinie",
+        "a.xlsx, Liczby",
+    ]
 
 
 def test_one_sheet_or_all_can_be_asked_for():
@@ -164,3 +170,9 @@ def test_a_named_field_or_encoding_is_for_the_files_that_need_it(read_files):
         read_files(files, options=ReadOptions(snippet_field="price", encoding="cp1252")).search().documents
     )
     assert [document.texts for document in documents] == [("Café", "£5", ""), *(d.texts for d in DOCUMENTS)]
+
+
+def test_an_archive_has_one_allowance_of_time_for_all_its_files(monkeypatch):
+    monkeypatch.setattr("carrotpy.files.reading.time", SimpleNamespace(monotonic=count(step=8).__next__))
+    with pytest.raises(LimitError, match="over 20 seconds"):
+        read(zipped({f"{n}.md": "owls" for n in range(3)}), "a.zip")
