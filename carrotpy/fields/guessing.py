@@ -14,6 +14,7 @@ ADDRESS = re.compile(r"(?:[a-z][a-z+]*://|www\.)\S+\s*$", re.IGNORECASE | re.MUL
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _CITATION = re.compile(
     r"\b10\.\d{4,}/|\d{4}[^;]{0,9}; ?\d|\d ?\(\d{1,3}\)[:,]|\bpp\. ?\d|, \d{4}, .*, [VP]\d"
+    r"|^\S+ [A-Z]{1,3}(?:,|\.$)"  # or its authors
 )
 _SAMPLE = 200
 _WHOLE, _LAST_STEP, _PART, _NONE = range(4)
@@ -78,13 +79,16 @@ def guess_fields(records: Sequence[Record], paths: Sequence[str], given: dict[st
 
     texts = [column for column in texts if column.path not in (title, snippet)]
     if title is None and not snippet and not any(_is_prose(c) and c.words > 8 for c in texts):
-        title = next((c.path for name in names.KEYWORD + names.QUERY for c in texts if c.name == name), None)
+        title = next((column.path for column in texts if column.name in names.KEYWORD + names.QUERY), None)
     phrases = [column for column in texts if column.path != title and _is_phrase(column)]
     if snippet is None:
         snippet = _wordiest(list(filter(_is_prose, phrases)) if title else phrases or texts)
     if title is None:
         rest = [c for c in phrases if c.path != snippet and c.words >= 2 and c.filled > 0.5]
         title = _named(rest, names.SUMMARY) or _wordiest([c for c in rest if c.proper_names < 0.8])
+        words = {column.path: column.words for column in columns}
+        if title and snippet and "snippet" not in exact | given and words[title] > 2 * words[snippet]:
+            title, snippet = snippet, title  # a review's `summary` is its title
 
     seen = {column.path for column in columns}
     unseen = [path for path in free if path not in seen]

@@ -31,6 +31,7 @@ NOT_TEXT = (
     "publication", "publisher", "series", "conference", "citation", "references", "affiliation",
     "affiliations", "addresses", "funding", "copyright", "license", "editors", "doi", "features", "tags",
     "parent", "subgroups",
+    "acknowledgements", "competitor",
 )  # fmt: skip
 CONTACT = (
     "imie", "nazwisko", "surname", "address", "adres", "street", "ulica", "city", "miasto", "miejscowosc",

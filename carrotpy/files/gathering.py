@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
+from math import inf
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from carrotpy.errors import translatable
 from carrotpy.fields.guessing import listing
 from carrotpy.files.contents import Skipped
 from carrotpy.files.formats import ARTICLES, FORMATS, binary_format
-from carrotpy.files.unpacking import File, errors_about, load, opened_zip, suffix_of, unpack
+from carrotpy.files.unpacking import File, errors_about, load, opened_zip, seconds_for, suffix_of, unpack
 from carrotpy.limits import Limits
 
 _TOOLS_FOLDERS = {"node_modules", "__pycache__", "__MACOSX"}
@@ -25,6 +26,10 @@ class Entry(NamedTuple):
     load: Callable[[], bytes]
     is_named: bool
     """It was asked for by name, so failing to read it is an error."""
+    is_whole: bool
+    """Plain text is one document, and not one a line."""
+    most_seconds: float = inf
+    """For all the files of its archive, since a small one can hold thousands that are slow to open."""
 
 
 def bundle(files: Sequence[File]) -> File:
@@ -43,7 +48,7 @@ def entries_at(path: Path, skipped: list[Skipped], limits: Limits) -> list[Entry
     if not path.is_dir():
         return entries_in(load(path, limits), skipped, limits)
     return [
-        Entry(os.path.relpath(file, path), partial(_unpacked, file, limits), is_named=False)
+        Entry(os.path.relpath(file, path), partial(_unpacked, file, limits), is_named=False, is_whole=True)
         for file in files_under(path, skipped)
     ]
 
@@ -53,7 +58,7 @@ def entries_in(file: File, skipped: list[Skipped], limits: Limits) -> list[Entry
     with errors_about(file[1]):
         data = unpack(file[0], limits)
         if not data.startswith(b"PK\x03\x04") or (not data.endswith(_BUNDLE) and binary_format(data, limits)):
-            return [Entry(file[1], partial(bytes, data), is_named=True)]
+            return [Entry(file[1], partial(bytes, data), is_named=True, is_whole=False)]
         entries, size = [], 0
         with opened_zip(data, limits) as archive:
             is_named = archive.comment == _BUNDLE
@@ -61,7 +66,7 @@ def entries_in(file: File, skipped: list[Skipped], limits: Limits) -> list[Entry
             for name in names if is_named else _readable([n for n in names if n[-1] != "/"], skipped):
                 member = unpack(archive.open(name).read(archive.getinfo(name).file_size), limits)
                 limits.check("unpacked_bytes", size := size + len(member))
-                entries.append(Entry(name, partial(bytes, member), is_named))
+                entries.append(Entry(name, partial(bytes, member), is_named, not is_named, seconds_for(data)))
         return entries
 
 

@@ -28,7 +28,6 @@ _SYNONYMS = {
 }  # fmt: skip
 _DOI, _YEAR, _SEMICOLON = re.compile(r"10\.\d+/\S+"), re.compile(r"[12]\d{3}"), re.compile(r";\s")
 _WRAP = "\x1f"  # stands for a line break within a value, and is white space to `str.split`
-_LOOSE_TAG = re.compile(r"^([A-Z][A-Z0-9])(?:[ \xa0]{1,2}[-–](?:[ \xa0]|$)|  -)", re.MULTILINE)
 
 
 class _MedlineParser(rispy.RisParser):  # type: ignore[misc]
@@ -44,7 +43,9 @@ def tagged_page(text: str, file_format: str, limits: Limits) -> Page:
     text = f"{text.rstrip()}\n".replace("\n\ufeff", "\n")  # files joined end to end
     parser: Any
     if file_format == "ris":
-        parser, tag, text = rispy.RisParser, r"[A-Z][A-Z0-9]  -", _LOOSE_TAG.sub(r"\1  - ", text)
+        parser, tag = rispy.RisParser, r"[A-Z][A-Z0-9]  -"
+        spaces = "1,2" if "TY - " in text else "2"  # or else a wrapped "US - based" would be a tag
+        text = re.sub(rf"(?m)^([A-Z][A-Z0-9])(?:[ \xa0]{{{spaces}}}[-–]| -$)[ \xa0]?", r"\1  - ", text)
     elif file_format == "wos":
         parser, tag, text = rispy.WokParser, r"[A-Z][A-Z0-9] ", text.replace("\nER\n", "\nER \n")
     else:

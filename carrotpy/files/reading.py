@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import inf
 from pathlib import Path
 
 from carrotpy.documents import Search
@@ -19,10 +18,10 @@ from carrotpy.files.options import ALL_SHEETS, GUESS, ReadOptions
 from carrotpy.files.searches import Part, searches_in
 from carrotpy.files.splitting import join_pages
 from carrotpy.files.tables import contents_of
-from carrotpy.files.unpacking import errors_about, seconds_for
+from carrotpy.files.unpacking import errors_about
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 
-__all__ = ["SUFFIXES", "Fields", "ReadOptions", "Reading", "read", "read_path", "read_paths"]
+__all__ = ["SUFFIXES", "Fields", "ReadOptions", "Reading", "read", "read_path", "read_paths", "read_whole"]
 
 SUFFIXES = tuple(FORMATS)
 """The endings of the names of files of records. Each may be followed by `.gz`."""
@@ -83,51 +82,28 @@ def read_paths(
     return _read(", ".join(map(str, paths)), entries, skipped, options, limits)
 
 
-def read(
-    data: bytes,
-    name: str,
-    options: ReadOptions = GUESS,
-    limits: Limits = DEFAULT_LIMITS,
-    *,
-    whole: bool = False,
-) -> Reading:
-    """Read the bytes of a file or an archive. With `whole`, plain text is one document, as in a folder."""
+def read(data: bytes, name: str, options: ReadOptions = GUESS, limits: Limits = DEFAULT_LIMITS) -> Reading:
+    """Read the bytes of a file or an archive."""
     skipped: list[Skipped] = []
-    entries = entries_in((data, name), skipped, limits)
-    return _read(name, entries, skipped, options, limits, whole, seconds_for(data))
+    return _read(name, entries_in((data, name), skipped, limits), skipped, options, limits)
+
+
+def read_whole(path: Path, options: ReadOptions, limits: Limits) -> Reading:
+    """Read a file as it is read in a folder, where plain text and a web page are one document each."""
+    skipped: list[Skipped] = []
+    entries = [entry._replace(is_whole=True) for entry in entries_at(path, skipped, limits)]
+    return _read(str(path), entries, skipped, options, limits)
 
 
 def _read(
-    origin: str,
-    entries: Sequence[Entry],
-    skipped: list[Skipped],
-    options: ReadOptions,
-    limits: Limits,
-    whole: bool = False,
-    most_seconds: float = inf,
+    origin: str, entries: Sequence[Entry], skipped: list[Skipped], options: ReadOptions, limits: Limits
 ) -> Reading:
-    start = time.monotonic()
-    tables: list[Contents] = []
-    count = 0
-    for name, load, is_named in entries:
-        if time.monotonic() - start > most_seconds:  # a small archive can hold thousands of slow files
-            raise LimitError(
-                f"{origin}: Its files take over {most_seconds} seconds to open. Send fewer at once."
-            )
-        with _skipping(name, None if is_named else skipped):
-            data = load()
-            # An encoding that is named for several files is meant for those that do not show their own.
-            own = (
-                options.model_copy(update={"encoding": None})
-                if options.encoding and len(entries) > 1 and is_unicode(data)
-                else options
-            )
-            found = contents_of(data, name, own, limits, whole or not is_named)
-            tables += found
-            count += sum(len(page.records) for table in found for page in table.pages)
-        with errors_about(origin):
-            limits.check("documents", count)
-    if [(t.name, t.format) for t in tables] == [(origin, "html")] and not (whole or options.file_format):
+    tables = list(_tables_in(entries, skipped, options, limits))
+    if (
+        tables
+        and tables[0].format == "html"
+        and not (entries[1:] or entries[0].is_whole or options.file_format)
+    ):
         raise InputError(f"{origin}: This is one web page, not a list of records. Open a folder of pages.")
     named = {entry.name for entry in entries if entry.is_named and options.sheet != ALL_SHEETS}
     labels = _label(tables, by_file=len(entries) > 1)
@@ -140,15 +116,30 @@ def _read(
                 its_searches, part = searches_in(table, labels, own, limits)
                 searches += its_searches
                 parts.append(part)
-        skipped += [
-            row._replace(place=f"{table.name}, {row.place}" if row.place else place) for row in table.skipped
-        ]
+        skipped += [s._replace(place=f"{table.name}, {s.place}" if s.place else place) for s in table.skipped]
     if not parts:
         raise InputError(f"{origin}: There is nothing to read. {' '.join(map(str, skipped[:3]))}")
     if options.query_field == "" or (len(parts) > 1 and any(s.documents and not s.query for s in searches)):
         queries = {search.query for search in searches}
         searches = [_joined(searches, queries.pop() if len(queries) == 1 else "")]
     return Reading(searches, parts, skipped, list(dict.fromkeys(s for table in tables for s in table.sheets)))
+
+
+def _tables_in(
+    entries: Sequence[Entry], skipped: list[Skipped], options: ReadOptions, limits: Limits
+) -> Iterator[Contents]:
+    start, count = time.monotonic(), 0
+    for entry in entries:
+        if time.monotonic() - start > entry.most_seconds:
+            raise LimitError(f"The files take over {entry.most_seconds} seconds to open. Open fewer at once.")
+        with _skipping(entry.name, None if entry.is_named else skipped):
+            data, own = entry.load(), options
+            if options.encoding and len(entries) > 1 and is_unicode(data):  # it is meant for the other files
+                own = options.model_copy(update={"encoding": None})
+            for table in contents_of(data, entry.name, own, limits, entry.is_whole):
+                count += sum(len(page.records) for page in table.pages)
+                yield table
+        limits.check("documents", count)
 
 
 @contextmanager

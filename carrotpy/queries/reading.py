@@ -45,7 +45,7 @@ def read_queries(
     lines: list[Line] = []
     records = 0
     read = []
-    for name, load, _ in (entry for file in files for entry in entries_in(file, [], limits)):
+    for name, load, *_ in (entry for file in files for entry in entries_in(file, [], limits)):
         read.append(name)
         with errors_about(name):
             for table in _tables(load(), name, options, limits):

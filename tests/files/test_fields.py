@@ -121,6 +121,7 @@ COLUMNS = {
     "longer": [f"We have written to the courier about flat {n}, and wait for a reply" for n in range(6)],
     "empty": [""] * 6,
     "count": [4, 0, 12, 1, 0, 3],
+    "authors": [f"Doe {letter}, Roe BC." for letter in "ABCDEF"],
     "flag": ["yes", "no", "no"] * 2,
     "citation": [f"Bird Res Lett. 202{n} Feb;6({n}):10. Epub ahead of print" for n in range(6)],
     "list": [f"Image pack, Site links, Top stories, Video {'carousel' * n}" for n in range(6)],
@@ -158,6 +159,8 @@ COLUMNS = {
         ({"Publication Title": "longer", "Item Title": "short", "Affiliations": "long"}, "Item Title", ""),
         ({"Parent Keyword": "thing", "Keyword": "short", "Shown": "list", "Volume": "count"}, "Keyword", ""),
         ({"Title": "short", "Notes": "longer", "Abstract Note": "long"}, "Title", "Abstract Note"),
+        ({"Title": "short", "Description": "authors"}, "Title", ""),
+        ({"reviewText": "long", "summary": "short"}, "summary", "reviewText"),
         ({"Kto": "person", "Co": "long"}, "", "Co"),
     ],
 )

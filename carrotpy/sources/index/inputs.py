@@ -4,8 +4,7 @@ from pathlib import Path
 
 from carrotpy.documents import Document
 from carrotpy.files.contents import Skipped
-from carrotpy.files.reading import ReadOptions, read
-from carrotpy.files.unpacking import load
+from carrotpy.files.reading import ReadOptions, read_whole
 from carrotpy.limits import Limits
 
 
@@ -13,7 +12,7 @@ def documents_in(
     path: Path, address: str, options: ReadOptions, limits: Limits
 ) -> tuple[list[Document], list[Skipped]]:
     """A file that is one document is given `address`; records have their own."""
-    reading = read(*load(path, limits), options, limits, whole=True)
+    reading = read_whole(path, options, limits)
     documents = [document for search in reading.searches for document in search.documents]
     if len(documents) == 1 and not reading.columns:
         documents = [documents[0]._replace(url=address)]
