@@ -49,6 +49,10 @@ CODE = (
 """Digits under these names are not numbers."""
 FORM = ("email", "mail", "timestamp")
 TOTAL = ("total", "totals", "grand total", "sum", "razem", "suma", "ogolem", "lacznie")
+MISSING = frozenset(
+    {"", "-", "--", "–", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "NaN", "null", "NULL", "brak"}
+)
+"""What stands in a cell for "no value". These are not folded."""
 WEB_OF_SCIENCE = ("pt", "au", "ti", "so")
 KNOWN = frozenset(TITLE + SNIPPET + URL + QUERY + KEYWORD + RANK + NOT_TEXT + WEB_OF_SCIENCE)
 

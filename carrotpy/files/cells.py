@@ -10,9 +10,6 @@ from typing import Any
 from carrotpy.fields import names
 from carrotpy.fields.paths import Record
 
-_MISSING = frozenset(
-    {"", "-", "--", "–", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "NaN", "null", "NULL", "brak"}
-)
 _NUMBERS = {
     mark: re.compile(
         rf"-?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{groups} \xa0\u202f]\d{{3}}){{1,4}})"
@@ -27,7 +24,9 @@ _DATE = re.compile(r"(\d{1,4})([-./])(\d\d?)\2(\d{1,4})(?:[ T](\d\d?)(:\d\d[\d:.
 def convert_columns(records: Sequence[Record], columns: Iterable[str]) -> str | None:
     """Convert in place. Returns the decimal mark, if the numbers show one."""
     readings = {
-        column: _readings({text for record in records if type(text := record.get(column)) is str} - _MISSING)
+        column: _readings(
+            {text for record in records if type(text := record.get(column)) is str} - names.MISSING
+        )
         for column in columns
         if set(names.folded(column).split()).isdisjoint(names.CODE)
     }

@@ -10,7 +10,7 @@ from itertools import islice
 from carrotpy.errors import InputError
 from carrotpy.files.contents import Contents
 from carrotpy.files.options import ReadOptions
-from carrotpy.files.rows import HEAD, Row, is_value, known_names, table_in
+from carrotpy.files.rows import HEAD, Row, holds_values, known_names, table_in
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 
@@ -26,7 +26,7 @@ def delimited_table(text: str, separator: str, options: ReadOptions, limits: Lim
         text = text[declared.end() :]
     check_values(text.count(separator or "\n") + text.count("\n"), limits)
     # Excel quotes between tabs as it does between commas, but most programs write quotation marks as text.
-    quoted = separator not in ("\t", "") or _is_quoted_properly(text, separator)
+    quoted = separator not in ("\t", "") or ('"' in text and _can_unquote(text, separator))
     table = table_in(_rows(text, separator, quoted), options, limits)
     table.separator = separator
     return table
@@ -52,15 +52,18 @@ def _evidence(text: str, separator: str, options: ReadOptions) -> tuple[int, flo
         return 0, 0
     known = max(known_names(row, options) for row in split[:10])
     width, count = Counter(map(len, split)).most_common(1)[0]
-    count = len(split) if separator == "\t" else count  # no sentence has a tab
+    if separator == "\t":  # no sentence has a tab
+        return known if known > 1 else 0, len(split) / len(rows)
+    share = count / len(rows) * (1 if _can_unquote(text[:200_000], separator, HEAD) else 0.6)
     if known > 1:
-        return known, count / len(rows)
-    # Sentences have commas too, with a space after them, and their header has none.
-    is_punctuation = all(row[1].startswith(" ") for row in split[: len(split) // 2 + 1]) and not any(
-        all(is_value(row[index].strip()) for row in split[1:] if len(row) == width) for index in range(width)
-    )
-    has_lone_name = len(rows[0]) == 1 and known_names(rows[0], options)
-    return (0, 0) if is_punctuation or has_lone_name else (0, count / len(rows))
+        return known, share
+    # Sentences have commas too: before a space or within a number, and with no column of figures beside them.
+    as_in_prose = r".? |\d\d" if separator == "," and count < len(rows) else ".? "
+    in_prose = sum(bool(re.fullmatch(as_in_prose, row[0][-1:] + row[1][:1])) for row in split)
+    columns = zip(*(map(str.strip, row[:200]) for row in split[1:] if len(row) == width), strict=True)
+    has_figures = share > 0.7 and any(map(holds_values, columns))
+    has_lone_name = separator != ";" and len(rows[0]) == 1 and known_names(rows[0], options)
+    return (0, 0) if has_lone_name or (in_prose >= len(split) / 2 and not has_figures) else (0, share)
 
 
 def _rows(text: str, separator: str, quoted: bool = True) -> Iterator[tuple[int, Row]]:
@@ -84,7 +87,7 @@ def _rows(text: str, separator: str, quoted: bool = True) -> Iterator[tuple[int,
         ) from None
 
 
-def _is_quoted_properly(text: str, separator: str) -> bool:
+def _can_unquote(text: str, separator: str, rows: int | None = None) -> bool:
     with suppress(InputError):
-        return '"' in text and all(_rows(text, separator))
+        return all(islice(_rows(text, separator), rows))
     return False

@@ -19,6 +19,8 @@ Row = list[Any]
 HEAD = 50
 """How many rows are looked at to find a table's layout."""
 
+_CONFIRMED = 1.5
+"""The score of a header that needs no remark: more than one familiar word, which may be an answer."""
 _NUMBER = re.compile(r"[-+$€£]?\d[\d\s.,:/%TZ+-]*(?:zł|€)?")
 _EMAIL = re.compile(r"[\w.+-]+@[\w.-]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -41,7 +43,7 @@ def table_in(numbered: Iterable[tuple[int, Row]], options: ReadOptions, limits: 
     if start is not None:
         for line, row in rows[:start]:
             skip(translatable("It stands above the column names."), line, row)
-        if not options.header and _header_score(head[start], head[start + 1 :], options) <= 0:
+        if not options.header and _header_score(head[start], head[start + 1 :], options) < _CONFIRMED:
             skip(translatable("It was taken for the column names."), *rows[start])
         rows, head = rows[start + 1 :], head[start + 1 :]
         while len(head) > 3 and _is_subheader(head[0], head[1:]):
@@ -71,7 +73,7 @@ def table_in(numbered: Iterable[tuple[int, Row]], options: ReadOptions, limits: 
     return table
 
 
-def is_value(cell: str) -> bool:
+def _is_value(cell: str) -> bool:
     """Whether this is a number, a date or an address, which no column is called."""
     return bool(_NUMBER.fullmatch(cell) or ADDRESS.match(cell) or _EMAIL.fullmatch(cell))
 
@@ -89,7 +91,8 @@ def _header_in(rows: Sequence[Row], options: ReadOptions) -> int | None:
     counts = [len(row) - row.count("") for row in rows]
     if max(counts) == 1:  # a list, in which a name has no neighbours to be told by
         first, *others = map("".join, rows)
-        stands_out = others and (first[-1] in "?:" or len(first) < median(map(len, others)) / 2.5)
+        is_short = others and len(first) < max(median(map(len, others)) / 2.5, min(map(len, others)) / 2)
+        stands_out = is_short or (others and first[-1] in "?:")
         named = (index for index, row in enumerate(rows[:3]) if known_names(row, options))
         return next(named, 0 if options.header or stands_out else None)
     usual = max(2, median_high(counts))
@@ -105,38 +108,41 @@ def _header_in(rows: Sequence[Row], options: ReadOptions) -> int | None:
 
 
 def _header_score(row: Row, below: Sequence[Row], options: ReadOptions) -> float:
-    """The cells that are names, less those that are data."""
-    score = 0.0
+    """The signs that the cells are names, less the signs that they are data."""
+    contrasts = familiar = data = sentences = 0
     for cell, column in zip(row, _columns([other for other in below if other != row], len(row)), strict=True):
-        if is_value(cell):  # a year may head a column of figures
-            score -= 2 * (not _YEAR.fullmatch(cell) or all(map(_YEAR.fullmatch, column)))
+        length = median(map(len, column)) if column else 0
+        if _is_value(cell):  # a year may head a column of figures
+            data += 2 * (not _YEAR.fullmatch(cell) or all(map(_YEAR.fullmatch, column)))
         elif cell in column:
-            score -= 1
-        elif cell and (_holds_values(column) or known_names([cell], options)):
-            score += 1 + _holds_values(column)
-        elif len(cell.split()) > 4 and "?" not in cell:  # a sentence, though a survey's header may be one
-            score -= 0.001
-    return score
+            data += 1
+        elif cell not in names.MISSING and holds_values(column):
+            contrasts += 2
+        elif cell and known_names([cell], options):
+            familiar += 2 if length > 5 * len(cell) else 1
+        elif "?" not in cell:
+            sentences += len(cell.split()) > 4 or (len(cell.split()) > 2 and len(cell) > length / 2)
+    score = contrasts + familiar - data - sentences / 1_000  # a survey's header may be all sentences
+    is_doubtful = data or any(len(cell.split()) > 2 and "?" not in cell for cell in row)
+    return min(score, 1) if is_doubtful and not contrasts else score
 
 
 def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
     return [[row[index] for row in rows if index < len(row) and row[index]] for index in range(width)]
 
 
-def _holds_values(column: Sequence[str]) -> bool:
-    return sum(map(is_value, column)) > 0.8 * len(column)
+def holds_values(column: Sequence[str]) -> bool:
+    return sum(map(_is_value, column)) > 0.8 * len(column)
 
 
 def _is_subheader(row: Row, below: Sequence[Row]) -> bool:
     """Units, or a survey's questions: words over every column of numbers, as no answer has."""
     cells = [
-        (cell, _holds_values(column)) for cell, column in zip(row, _columns(below, len(row)), strict=True)
+        (cell, holds_values(column)) for cell, column in zip(row, _columns(below, len(row)), strict=True)
     ]
-    over_values = [cell for cell, holds_values in cells if holds_values and cell]
-    has_text = any(
-        cell.strip("-") and cell[0] not in "[(" for cell, holds_values in cells if not holds_values
-    )
-    return not any(map(is_value, over_values)) and len(set(over_values)) > 2 * has_text
+    over_values = [cell for cell, is_typed in cells if is_typed and cell]
+    has_text = any(cell.strip("-") and cell[0] not in "[(" for cell, is_typed in cells if not is_typed)
+    return not any(map(_is_value, over_values)) and len(set(over_values)) > 2 * has_text
 
 
 def _is_total(cells: Row) -> bool:

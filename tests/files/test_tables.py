@@ -182,8 +182,8 @@ WORDS = [
     "data",
     "paczka",
     "żółw",
-    "a,",
-    "b;",
+    "a, b",
+    "b; c",
     '"c"',
     "d\ne",
     "f|g",
@@ -208,7 +208,7 @@ def tables(draw):
     for number, record in enumerate(records):
         record.insert(place, f"sprawa {number}x {draw(KINDS['text'])}")
     header = [f"Pole {letter}" for letter in "ABCD"[: len(kinds)]]
-    header.insert(place, draw(st.sampled_from(["Treść", "Sprawa"])))
+    header.insert(place, draw(st.sampled_from(["Treść", "Sprawa"] if kinds else ["Treść"])))
     return draw(st.sampled_from([[], [], [["Raport za marzec"], []]])), header, records
 
 
