@@ -92,7 +92,9 @@ def _header_in(rows: Sequence[Row], options: ReadOptions) -> int | None:
     if max(counts) == 1:  # a list, in which a name has no neighbours to be told by
         first, *others = map("".join, rows)
         is_short = others and len(first) < max(median(map(len, others)) / 2.5, min(map(len, others)) / 2)
-        stands_out = is_short or (others and first[-1] in "?:")
+        stands_out = is_short or (
+            others and first[-1] in "?:" and not any("?" in text for text in others[:5])
+        )
         named = (index for index, row in enumerate(rows[:3]) if known_names(row, options))
         return next(named, 0 if options.header or stands_out else None)
     usual = max(2, median_high(counts))

@@ -274,3 +274,7 @@ def test_a_column_is_typed_only_if_it_can_be_read_in_one_way(name, texts, values
 def test_one_column_settles_another_and_titles_stay_as_they_are_written():
     data = as_csv([["title", "text", "a", "b"], ["1,50", "owls", "1,234", "2,5"]], ";")
     assert read(data, "a.csv").search().documents == [Document("1,50", "owls", "", {"a": 1.234, "b": 2.5})]
+
+
+def test_the_first_of_many_questions_is_no_header():
+    assert outcome([["Jak zwrócić towar?"], ["Gdzie jest paczka?"], ["Ile trwa dostawa?"]]) == (3, [])
