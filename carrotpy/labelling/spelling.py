@@ -8,6 +8,7 @@ import numpy as np
 from carrotpy.features.corpus import Corpus
 from carrotpy.labelling.candidates import judge
 from carrotpy.text.agreement import entries
+from carrotpy.text.declension import foreign_nominative
 from carrotpy.text.flags import (
     ADJECTIVE,
     BREAK,
@@ -15,6 +16,8 @@ from carrotpy.text.flags import (
     FIRST,
     JOINED,
     NAME,
+    NOUN,
+    PARTICIPLE,
     PHRASAL,
     QUALIFIER,
     STOP,
@@ -23,11 +26,12 @@ from carrotpy.text.flags import (
     UNKNOWN,
     UPPER,
 )
-from carrotpy.text.inflection import Word, foreign_nominative, nominative
+from carrotpy.text.inflection import Word, belongs_to_next, double_name, nominative
 from carrotpy.text.names import LONGEST_ACRONYM
 from carrotpy.text.wordlists import OWN_LANGUAGES
 
 _OCCURRENCES_TRIED = 8
+_MOSTLY = 0.7
 
 Terms = tuple[int, ...]
 
@@ -39,7 +43,7 @@ class Speller:
         self._texts, self._fields = analysis.spans.texts, analysis.spans.fields.data
         self._polish = analysis.languages.index("pl") if inflect and "pl" in analysis.languages else None
         self._may_elide = not set(analysis.languages) <= set(OWN_LANGUAGES)
-        self._lower = analysis.usage.lower
+        self._lower, self._named = analysis.usage.lower.data, analysis.usage.named.data
         self._labels: dict[int, str | None] = {}
         # Memory views give plain integers, several times faster than arrays give theirs.
         self._starts, self._ends = analysis.spans.starts.data, analysis.spans.ends.data
@@ -50,9 +54,8 @@ class Speller:
     def labels(self, phrases: Iterable[int]) -> dict[int, str | None]:
         """Each phrase as a label, or None where its grammar turns out not to allow one."""
         wanted, labels = list(phrases), self._labels
-        labels.update(
-            (p, None) for p in wanted if self._flags[self._examples[p]] & QUALIFIER
-        )  # "10" of "Windows 10"
+        fragments = [phrase for phrase in wanted if self._flags[self._examples[phrase]] & QUALIFIER]
+        labels.update(dict.fromkeys(fragments))  # the 10 of "Windows 10"
         new = [phrase for phrase in wanted if phrase not in labels]
         if self._polish is not None:
             languages = self._analysis.term_languages.data
@@ -67,26 +70,53 @@ class Speller:
         """Label Polish phrases, with one look in the dictionary for all their words."""
         analysis = self._analysis
         variants = list(map(self._variants, phrases))
-        needed = list({term for own in variants for terms in own for term in terms})
+        sequels = list(map(self._sequels, phrases))
+        pairs = [pair for own in sequels for pair in own if pair]
+        needed = list({term for own in (*variants, pairs) for terms in own for term in terms})
         terms = np.array(needed, np.int64)
         texts, lemmas = analysis.words.take(terms).tolist(), analysis.keys.take(analysis.term_stems[terms])
         described = map(Word, texts, lemmas.tolist(), analysis.parts[terms].tolist(), entries(texts))
         words = dict(zip(needed, described, strict=True))
-        for phrase, own in zip(phrases, variants, strict=True):
+        for phrase, own, after in zip(phrases, variants, sequels, strict=True):
+            taken = sum(belongs_to_next(words[pair[0]], words[pair[1]]) for pair in after if pair)
+            if taken > _MOSTLY * len(after):
+                self._labels[phrase] = None
+                continue
             first, length = self._examples[phrase], self._lengths[phrase]
             head, *rest = self._flags[first : first + length]
             fixed = head & (UPPER | SYMBOL) == UPPER and bool(rest) and not rest[0] & UPPER  # an acronym
             tails = {terms[fixed:]: opens for terms, opens in own.items()}
-            forms = _best_nominative(tails, words, any(flag & CAPITAL for flag in rest))
+            is_double = (
+                length == 2 and not fixed and head & CAPITAL and rest[0] & JOINED and rest[0] & CAPITAL
+            )
+            forms = double_name(*(words[term] for term in next(iter(own)))) if is_double else None
+            forms = forms or _best_nominative(tails, words, any(flag & CAPITAL for flag in rest))
             if forms and fixed:
                 forms.insert(0, words[self._terms[first]].text)
             self._labels[phrase] = self._write(phrase, forms) if forms else None
 
+    def _sample(self, phrase: int) -> Sequence[int]:
+        """The first tokens of some of a phrase's occurrences."""
+        start = self._offsets[phrase]
+        return self._occurrences[start : min(self._offsets[phrase + 1], start + _OCCURRENCES_TRIED)]
+
+    def _sequels(self, phrase: int) -> list[Terms]:
+        """For a phrase that ends in an adjective or a number: that term and the next, if any, in a sample."""
+        length, terms, flags = self._lengths[phrase], self._terms, self._flags
+        last = self._examples[phrase] + length - 1
+        if length == 1 or not (flags[last] & SYMBOL or self._parts[terms[last]] in (ADJECTIVE, PARTICIPLE)):
+            return []
+        ends = [first + length for first in self._sample(phrase)]
+        return [
+            (terms[at - 1], terms[at]) if at < len(flags) and not flags[at] & (BREAK | STOP) else ()
+            for at in ends
+        ]
+
     def _variants(self, phrase: int) -> dict[Terms, int]:
         """A phrase's forms, the example's first, each with how much oftener than not it opens a clause."""
-        start, length, example = self._offsets[phrase], self._lengths[phrase], self._examples[phrase]
+        length, example = self._lengths[phrase], self._examples[phrase]
         variants = {tuple(self._terms[example : example + length]): 0}
-        for first in self._occurrences[start : min(self._offsets[phrase + 1], start + _OCCURRENCES_TRIED)]:
+        for first in self._sample(phrase):
             terms = tuple(self._terms[first : first + length])
             variants[terms] = variants.get(terms, 0) + (1 if self._flags[first] & BREAK else -1)
         return variants
@@ -118,12 +148,14 @@ class Speller:
 
     def _natural(self, word: str, token: int, tokens: range) -> str:
         """A word without the capitals that only shout or open a sentence."""
-        flag, part = self._flags[token], self._parts[self._terms[token]]
+        flag, term = self._flags[token], self._terms[token]
+        part = self._parts[term]
         is_common = part not in (NAME, UNKNOWN) or flag & STOP
-        if (
-            part == ADJECTIVE and self._analysis.term_languages[self._terms[token]] != self._polish
-        ):  # "European" keeps its capital
-            is_common = self._lower[self._terms[token]]
+        is_polish = self._analysis.languages[self._analysis.term_languages[term]] == "pl"
+        if part == ADJECTIVE and not is_polish:  # "European" keeps its capital
+            is_common = self._lower[term]
+        elif part == NOUN and is_polish and len(tokens) == 1:  # and so does "Polak"
+            is_common = self._lower[term] or not self._named[term]
         if flag & UPPER:
             shouts = len(tokens) > 1 and all(
                 self._flags[other] & (UPPER | SYMBOL | QUALIFIER) for other in tokens

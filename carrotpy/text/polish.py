@@ -33,7 +33,8 @@ _TAGS = {
     "brev": (PARTICLE, 1e-4),  # an abbreviation: "w" is seldom "wiek"
     "": (PARTICLE, 1.0),
 }
-_RESTORED_SHARE = 0.1
+_RESTORED_SHARE, _VOCATIVE_SHARE = 0.1, 0.05
+_AS_DOUBLE_NAME = 4  # added to the log odds of a name, for the first half of "Bielsko-Biała"
 _AS_ABBREVIATION = 30  # added to the log odds of an abbreviation, for a word that is written as one
 _SHORT = 3  # letters; so short a word is a form of some rare lemma by chance
 
@@ -87,7 +88,7 @@ def lemmatise(words: Words, word_hashes: Ints, usage: Usage) -> tuple[Ints, Word
     common = commonness("pl")[hashes]
     prior = common + np.log2(found.shares)
     prior[usage.dotted[found.words] & (found.shares < 2 * _TAGS["brev"][1])] += _AS_ABBREVIATION
-    prior += (found.parts == NAME) & usage.named[found.words]
+    prior += (found.parts == NAME) * (usage.named + _AS_DOUBLE_NAME * usage.double_name)[found.words]
     lemmas = number(hashes)[0]
     chosen = _choose(found.words, lemmas, prior, usage.counts)
     # "oki" is no form of the rare "oka", unless the input has another.
@@ -113,11 +114,12 @@ class _TagTable:
 
     def describe(self, nodes: Ints) -> tuple[Ints, Floats]:
         for node in set(nodes[self._parts[nodes] == UNKNOWN].tolist()):
-            kinds = [
-                next(_TAGS[key] for key in _TAGS if tag.startswith(key)) for tag in automaton().tags(node)
-            ]
-            self._shares[node] = max(share for part, share in kinds if part == kinds[0][0])
-            self.is_person[node] = kinds[0][0] == ADJECTIVE and any(part == NOUN for part, _ in kinds)
+            tags = automaton().tags(node)
+            kinds = [next(_TAGS[key] for key in _TAGS if tag.startswith(key)) for tag in tags]
+            share = max(share for part, share in kinds if part == kinds[0][0])
+            self._shares[node] = share * (_VOCATIVE_SHARE if all(":voc:" in tag for tag in tags) else 1)
+            is_person = any(tag.startswith("subst") and tag.endswith(":m1") for tag in tags)
+            self.is_person[node] = is_person and kinds[0][0] == ADJECTIVE
             self._parts[node] = kinds[0][0]
         return self._parts[nodes].astype(np.int64), self._shares[nodes].astype(np.float64)
 

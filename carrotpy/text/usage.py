@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from carrotpy.kernels import Bools, Ints, kernel
-from carrotpy.text.flags import CAPITAL, DOTTED, FIRST, SHOUTED, UPPER
+from carrotpy.text.flags import BREAK, CAPITAL, DOTTED, FIRST, JOINED, SHOUTED, UPPER
 from carrotpy.text.words import Words
 
-_LOWER, _NAMED, _UPPER, _UPPER_AGAIN, _ACCENTED, _GOES_ON = (1 << bit for bit in range(6))
+_LOWER, _NAMED, _UPPER, _UPPER_AGAIN, _ACCENTED, _GOES_ON, _DOUBLE = (1 << bit for bit in range(7))
 _FIRST_ACCENTED, _LAST_ACCENTED = ord("ó"), ord("ž")
 
 
@@ -36,6 +36,11 @@ class Usage(NamedTuple):
     def plain(self) -> Bools:
         """It occurs without a capital, and with none inside a sentence: it is no name."""
         return self.marks & (_LOWER | _NAMED) == _LOWER
+
+    @property
+    def double_name(self) -> Bools:
+        """It always has a capital, and a hyphen may tie it to another word that has one."""
+        return self.marks & (_LOWER | _DOUBLE) == _DOUBLE
 
     @property
     def upper(self) -> Bools:
@@ -110,11 +115,14 @@ def _tally(
             marks[term] |= (
                 accented | _LOWER * (flag & CAPITAL == 0) | _NAMED * (flag & (CAPITAL | FIRST) == CAPITAL)
             )
+            if flag & (JOINED | CAPITAL) == JOINED | CAPITAL:
+                marks[terms[token - 1]] |= _DOUBLE
             if flag & (UPPER | SHOUTED) == UPPER:
                 marks[term] |= _UPPER_AGAIN if marks[term] & _UPPER else _UPPER
             if flag & DOTTED:
                 dots[term] += 1
-                marks[term] |= _GOES_ON * (token + 1 < end and not flags[token + 1] & CAPITAL)
+                is_aside = flag & (BREAK | FIRST) == BREAK  # "(ros. Москва)"
+                marks[term] |= _GOES_ON * (token + 1 < end and (is_aside or not flags[token + 1] & CAPITAL))
     for term in range(len(starts)):
         if 3 * dots[term] < 2 * counts[term]:
             marks[term] &= ~_GOES_ON

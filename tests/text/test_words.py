@@ -6,7 +6,7 @@ import carrotpy
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
 from carrotpy.text.flags import ADJECTIVE, BOILERPLATE, DATE, NOUN, QUALIFIER, QUERY, STOP, UNKNOWN, VERB
-from tests.clustering.inputs import ENGLISH
+from tests.clustering.inputs import ENGLISH, POLISH
 from tests.text.reading import counted, flagged
 
 
@@ -227,3 +227,17 @@ def test_a_particle_completes_a_word_that_the_input_hyphenates():
     texts = ["My top-up failed", "Can I top up today?", "Prices went up", "Fares went up"]
     assert flagged(QUALIFIER, texts) == ["up", "up"]
     assert groups([*texts[:2], "Where is the top-up?"]) == {"top-up": [0, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("label", "texts"),
+    [
+        ("Bielsko-Biała", ["Hotele w Bielsku-Białej", "Bielsko-Biała nocą", "Mapa Bielska-Białej"]),
+        ("Bielsko-Biała", ["Hotele w Bielsku-Białej", "Smog w Bielsku-Białej", "Mapa Bielska-Białej"]),
+        ("Kędzierzyn-Koźle", ["Hotele w Kędzierzynie-Koźlu", "Mapa Kędzierzyna-Koźla"]),
+        ("konieczność", ["O konieczności pilnej naprawy", "Wobec konieczności pilnej zmiany"]),
+        ("niewidomi", ["Książki dla niewidomych", "Niewidomi w teatrze", "Psy dla niewidomych"]),
+    ],
+)
+def test_polish_labels(label, texts):
+    assert groups(texts, POLISH) == {label: list(range(len(texts)))}
