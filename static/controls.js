@@ -56,18 +56,27 @@ function isValid(control) {
   return control.reportValidity();
 }
 
-/** Send a form's own change with the values of some of its controls. A refused value stays, marked. */
+/** A choice goes back to what is in force. Typed text stays, and is marked as not in force. */
+function refuse(control) {
+  if (!control.matches("select, [type=checkbox]")) return (control.ariaInvalid = true);
+  typed.delete(control);
+  if (control.type === "checkbox") control.checked = control.defaultChecked;
+  else for (const option of control.options) option.selected = option.defaultSelected;
+}
+
+/** Send a form's own change with the values of some of its controls. */
 function submit(form, controls, submitter) {
   if (!controls.every(isValid)) return;
   const base = changeOf(form);
   const data = new FormData(form, submitter);
-  const sent = new Map(controls.map((control) => [control, control.value]));
+  const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
+  const sent = new Map(controls.map((control) => [control, valueOf(control)]));
   const names = [...controls, submitter].map((control) => control?.name).filter(Boolean);
   const done = (ok) => {
     for (const [control, value] of sent) {
-      if (control.value !== value) continue; // typed on since
+      if (valueOf(control) !== value) continue; // typed on since
       if (ok) typed.delete(control);
-      else control.ariaInvalid = true;
+      else if ("live" in form.dataset) refuse(control);
     }
   };
   if (form.method === "post") {
@@ -108,7 +117,16 @@ on("submit", "form[data-sets]", (form, event) => {
 // The browser cannot point at a bad value that is folded away.
 on("invalid", "details :is(input, select, textarea)", (control) => (control.closest("details").open = true));
 
-// What was typed before this script came.
-for (const control of document.querySelectorAll("form[data-sets] :is(input, textarea)")) {
-  if (isOurs(control) && control.type !== "checkbox" && control.value !== control.defaultValue) typed.add(control);
+function isAltered(control) {
+  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (!control.options) return control.value !== control.defaultValue;
+  return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
+}
+
+// What was typed or chosen before this script came.
+for (const control of document.querySelectorAll("input, select, textarea")) {
+  if (!isOurs(control) || !isAltered(control)) continue;
+  typed.add(control);
+  const isFinished = control.matches("select, [type=checkbox], :not(:focus)");
+  if ("live" in control.form.dataset && isFinished) submit(control.form, [control]);
 }

@@ -2,8 +2,9 @@
 
 import { on } from "./base.js";
 import { opensElsewhere, set } from "./controls.js";
+import { typed } from "./morph.js";
 import "./sliders.js";
-import { request, workspace } from "./state.js";
+import { request, wanted, workspace } from "./state.js";
 
 const byId = (id) => document.getElementById(id);
 const phone = matchMedia("(width < 48rem)");
@@ -13,7 +14,7 @@ function choose(key, how, then) {
   const apply = (values) => {
     const others = how === "only" ? [] : values.getAll("group").filter((other) => other !== key);
     set(values, "group", how === "drop" ? others : [...others, key]);
-    for (const name of ["page", "whole", "edit"]) values.delete(name);
+    for (const name of ["page", "whole"]) values.delete(name);
   };
   request({ apply, chooses: how !== "drop", then: how === "only" && then });
 }
@@ -56,7 +57,13 @@ function revealChosen() {
   const branch = chosenBranch()?.getBoundingClientRect();
   if (!branch) return;
   const frame = byId("clusters").getBoundingClientRect();
-  byId("clusters").scrollTop += Math.min(branch.top - frame.top, Math.max(0, branch.bottom - frame.bottom));
+  const keyHeight = workspace.querySelector(".key")?.offsetHeight ?? 0;
+  byId("clusters").scrollTop += Math.min(branch.top - frame.top - keyHeight, Math.max(0, branch.bottom - frame.bottom));
+}
+
+// Closing a long result moves all that follows it.
+function revealTop(element) {
+  if (element.getBoundingClientRect().top < 0) element.scrollIntoView();
 }
 
 const look = () => ({
@@ -64,7 +71,7 @@ const look = () => ({
   branch: `${chosenBranch()?.id} ${chosenBranch()?.querySelectorAll("li").length}`,
   hasFocus: workspace.contains(document.activeElement),
   focused: document.activeElement,
-  autofocus: workspace.querySelector("[autofocus]"),
+  whole: workspace.querySelector(".hits > .whole"),
 });
 
 let before = look();
@@ -75,15 +82,20 @@ workspace.addEventListener("shown", ({ detail: changes }) => {
   const now = look();
   const { then } = changes.at(-1);
   const results = byId("results");
-  if (now.autofocus && now.autofocus !== before.autofocus) {
-    now.autofocus.focus();
-    now.autofocus.select?.();
-  } else if (then === "first" && before.focused.matches("[data-group]")) {
+  if (then === "first" && before.focused.matches("[data-group]")) {
     results.querySelector(".hits > li")?.focus({ preventScroll: true });
   } else if (before.hasFocus && !now.hasFocus) byId("results-title").focus({ preventScroll: true });
   if (now.branch !== before.branch && workspace.querySelectorAll(".tree .chosen").length === 1) revealChosen();
   const isPast = now.listing !== before.listing && results.getBoundingClientRect().top < 0;
   if (isPast || (then && phone.matches)) results.scrollIntoView();
+  else if (now.whole !== before.whole) revealTop(now.whole ?? before.whole);
+});
+
+// What stands outside the workspace follows it.
+workspace.addEventListener("shown", () => {
+  document.title = `${workspace.querySelector("h1").textContent} · carrotpy`;
+  const find = byId("find");
+  if (find && !typed.has(find)) find.value = wanted().get("find") ?? "";
 });
 
 revealChosen();

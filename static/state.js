@@ -18,8 +18,10 @@ import "./morph.js";
 
 const ADDRESS_PAUSE = 150; // browsers refuse to change the address much more often
 const LONGEST_PRESS = 1000;
+const POLLING_PAUSE = 200;
 
 export const workspace = document.getElementById("workspace");
+const status = document.getElementById("status");
 
 const shown = () => workspace.dataset.state;
 let pending = [];
@@ -54,7 +56,11 @@ async function run() {
     const reply = await send(changes);
     await release;
     sending = [];
-    if (reply && pending[0] === changes[0]) receive(reply, changes);
+    if (!reply || pending[0] !== changes[0]) continue;
+    const isWaiting = reply.status === 202; // a model is at work, and the reply says how far it is
+    status.innerHTML = isWaiting ? reply.responseText : "";
+    if (isWaiting) await new Promise((resolve) => setTimeout(resolve, POLLING_PAUSE));
+    else receive(reply, changes);
   }
   workspace.ariaBusy = running = null;
 }

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from carrotpy.files.contents import Dialect
     from carrotpy.result import Result
 
-Format = Literal["text", "json", "csv", "xlsx", "carrot", "fixture"]
+Format = Literal["text", "json", "csv", "xlsx", "html", "carrot", "fixture"]
 
 group_output_options = output_options(
-    Format, "carrot saves the groups, to edit or apply later. A fixture is the search itself, to open again."
+    Format,
+    "html is a report. carrot saves the groups, to edit or apply later. "
+    "A fixture is the search itself, to open again.",
 )
 memberships_option = click.option(
     "--memberships", is_flag=True, help="In CSV and XLSX, repeat a document's row for each of its groups."
@@ -46,6 +48,10 @@ def show(
             write(click.unstyle("".join(f"{line}\n" for line in _tree(search, result))).encode(), output)
         case "fixture":
             write(writers.fixture(search), output)
+        case "html":
+            from carrotpy.web.pages.report import standalone
+
+            write(standalone(search, result), output)
         case "carrot":
             write(result.to_bytes(), output)
         case _:

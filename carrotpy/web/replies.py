@@ -12,7 +12,8 @@ from carrotpy.files.writers import MEDIA_TYPES
 from carrotpy.web.errors import headers_of, message_of, status_of
 
 MAX_MESSAGE = 4_000
-DOWNLOAD_TYPES = MEDIA_TYPES | {"html": "text/html; charset=utf-8", "npz": "application/octet-stream"}
+BINARY = "application/octet-stream"
+DOWNLOAD_TYPES = MEDIA_TYPES | {"html": "text/html; charset=utf-8", "npz": BINARY, "carrot": BINARY}
 
 
 class Reply(BaseModel):

@@ -1,14 +1,18 @@
 """What a request groups: a search with its analysis, within the limits of the web."""
 
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 from carrotpy.documents import Document, Search
 from carrotpy.features.embeddings import Embeddings
 from carrotpy.limits import Limits
 from carrotpy.pipeline import Pipeline
+
+Value = TypeVar("Value")
+
+RECENT = 8
 
 
 class Results:
@@ -31,10 +35,27 @@ class Results:
         limits.check("request_characters", self.characters)
         self.pipeline = Pipeline(search.documents, search.query, embeddings=embeddings, limits=limits)
         self._search_bytes = size_of([search])
+        self._lasting: dict[Hashable, Any] = {}
+        self._recent: dict[Hashable, Any] = {}
 
     @property
     def nbytes(self) -> int:
-        return self._search_bytes + self.pipeline.nbytes
+        derived = [*self._lasting.values(), *self._recent.values()]
+        return self._search_bytes + self.pipeline.nbytes + sum(getattr(own, "nbytes", 0) for own in derived)
+
+    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Something worked out from the documents, and kept as long as they are."""
+        if key not in self._lasting:
+            self._lasting[key] = compute()
+        return self._lasting[key]
+
+    def recent(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """The same for what depends on settings. The last few are kept, so that a click does not regroup."""
+        kept = self._recent
+        value = kept[key] if key in kept else compute()
+        others = [pair for pair in self._recent.items() if pair[0] != key]
+        self._recent = dict([*others[1 - RECENT :], (key, value)])
+        return value
 
 
 def characters_in(documents: Iterable[Document]) -> int:

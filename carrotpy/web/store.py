@@ -5,6 +5,8 @@ import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from flask import Response, after_this_request, current_app, g, has_request_context
 
@@ -27,6 +29,8 @@ from carrotpy.web.traffic import LIGHT_BYTES, stop_if_client_left, take_turn
 
 __all__ = ["Results", "Store", "store"]
 
+Lent = TypeVar("Lent", bound=Results)
+
 SWEEP_SECONDS = 60
 
 
@@ -34,6 +38,15 @@ SWEEP_SECONDS = 60
 class _ReadUpload:
     reading: Reading
     nbytes: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Vectors:
+    embeddings: Embeddings
+
+    @property
+    def nbytes(self) -> int:
+        return self.embeddings.vectors.nbytes
 
 
 class Store:
@@ -63,7 +76,7 @@ class Store:
         self.limits.check("query_characters", len(query))
         self.limits.check("documents", count or 0)
         count = count or self.sources[source_name].results
-        return self._lend(self._searches[source_name].find(query, count, found))
+        return self.lend(self._searches[source_name].find(query, count, found))
 
     def upload(self, token: str, options: ReadOptions = GUESS, query: str = "") -> Results:
         """An uploaded file's search. The query picks one of several, or replaces that of the only one."""
@@ -76,7 +89,7 @@ class Store:
             first = next((search for search in reading.searches if search.documents), reading.searches[0])
             search = reading.search(query or first.query)
             results = self.cache.fill(key, lambda: (Results(search, self.limits, key), expires))
-        return self._lend(results)
+        return self.lend(results)
 
     def reading(self, token: str, options: ReadOptions = GUESS) -> Reading:
         """All that an uploaded file holds: its searches, the fields used, and the columns to choose from."""
@@ -100,16 +113,21 @@ class Store:
         if ready := self.embedded_if_ready(results):
             return ready
         take_turn()
-        key = ("embedded", results.key)
-        if (ready := self.cache.get(key)) is None:  # an equal request may have had its turn meanwhile
-            embeddings = self.embeddings(results.search.documents, progress=progress)
-            ready = Results(results.search, self.limits, key, results.id, embeddings)
-            self.cache.keep(key, ready, time.time() + KEPT_SECONDS)
-        return self._lend(ready)
+        if ready := self.embedded_if_ready(results):  # an equal request may have had its turn meanwhile
+            return ready
+        embeddings = self.embeddings(results.search.documents, progress=progress)
+        self.cache.keep(("vectors", results.key), _Vectors(embeddings), time.time() + KEPT_SECONDS)
+        return self._with_vectors(results, embeddings)
 
     def embedded_if_ready(self, results: Results) -> Results | None:
-        ready = self.cache.get(("embedded", results.key))
-        return ready and self._lend(ready)
+        """The vectors are kept apart, since the cache may have room for them and none for an analysis."""
+        vectors = self.cache.get(("vectors", results.key))
+        return vectors and self._with_vectors(results, vectors.embeddings)
+
+    def _with_vectors(self, results: Results, embeddings: Embeddings) -> Results:
+        key = ("embedded", results.key)
+        make = partial(Results, results.search, self.limits, key, results.id, embeddings)
+        return self.lend(self.cache.fill(key, lambda: (make(), time.time() + KEPT_SECONDS)))
 
     def embeddings(
         self, documents: Sequence[Document], language: str = "auto", progress: Progress | None = None
@@ -163,7 +181,7 @@ class Store:
                 "or those of others (server.upload_bytes)."
             )
 
-    def _lend(self, results: Results) -> Results:
+    def lend(self, results: Lent) -> Lent:
         """Hand results to a request in its turn, and weigh them after it, since their pipeline may grow."""
 
         def weigh(response: Response) -> Response:

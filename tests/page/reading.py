@@ -41,3 +41,27 @@ def link(reply, element_id):
 def upload(client, data, name):
     """The address of an uploaded file's page."""
     return client.post("/upload", data={"file": (BytesIO(data), name)}).location
+
+
+def tree(reply):
+    """The key and size of each group on show."""
+    found = re.findall(
+        r'class="group"[^>]* data-group="([^"]*)".*?<span class="count">(.*?)</span>', reply.text, re.S
+    )
+    return {html.unescape(key): int(re.findall(r"\d+", count)[-1]) for key, count in found}
+
+
+def address_of(reply):
+    """That of the state on show."""
+    return "/?" + texts('data-state="([^"]*)"', reply)[0]
+
+
+def exported(client, address, suffix="json"):
+    return client.get(address.replace("/?", f"/export/groups.{suffix}?"))
+
+
+def all_positions(client, reply):
+    found = positions(reply)
+    for following in texts(r'rel="next" href="([^"]*)"', reply):
+        found += all_positions(client, client.get(following))
+    return found

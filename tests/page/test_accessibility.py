@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.page.reading import expected, upload
+from tests.page.reading import expected, exported, labels, upload
+from tests.page.tickets import as_csv, tickets
 from tests.server.programs import require
 
 LOOKS = {
@@ -27,6 +28,10 @@ def axe():
 def views(client):
     search = "/?q=jaguar&results=40"
     chosen = f"{search}&group={expected('jaguar').clusters[0].labels[0]}"
+    table = upload(client, as_csv(tickets()), "tickets.csv").replace("&panel=file", "")
+    first = labels(client.get(table))[0]
+    rename = {"state": f"{table[2:]}&group={first}", "kind": "rename", "target": first, "label": "Mine"}
+    edited = client.post("/edit", data=rename).location
     return [
         "/",
         "/?q=owls",
@@ -36,12 +41,18 @@ def views(client):
         f"{search}&by=site&panel=export",
         upload(client, b"title,text\n" + b"w" * 300 + b",owl\nfox,", "long.csv"),
         upload(client, b"{", "broken.json"),
+        f"{edited}&edit=on&split=channel&total=clicks&panel=fields&find=parcel&whole=0",
+        f"{table}&split=created&filter=year%3D2020&regroup=on&view=treemap&total=clicks",
+        upload(client, exported(client, table, "carrot").data, "themes.carrot") + "&panel=export&split=year",
+        "/report",
     ]
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_every_view_is_accessible(visit, axe, views, look):
+def test_every_view_is_accessible(visit, client, axe, views, look):
     page, faults = visit("/", **LOOKS[look]), {}
+    report = exported(client, views[-3], "html").data
+    page.route("**/report", lambda route: route.fulfill(body=report, content_type="text/html"))
     for view in views:
         page.goto(view)
         page.evaluate(axe)

@@ -302,8 +302,7 @@ def test_the_groups_found_in_other_come_into_view(visit):
     page = visit(JAGUAR + "&algorithm=stc&min_base_score=30&group=(other)")
     page.set_viewport_size({"width": 1280, "height": 400})
     page.click("#regroup")
-    expect(page.locator("#regrouped a").first).to_be_in_viewport()
-    expect(page.locator(".other li .group").nth(2)).to_be_in_viewport()
+    expect(page.locator("#regrouped .chips a").first).to_be_in_viewport()
 
 
 def test_a_query_clusters_arrow_takes_no_line_of_its_own(visit, tmp_path):

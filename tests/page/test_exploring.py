@@ -8,20 +8,13 @@ from urllib.parse import urlencode
 import pytest
 
 import carrotpy
-from tests.page.reading import HTMX, expected, labels, link, positions, sample, texts, upload
+from tests.page.reading import HTMX, all_positions, expected, labels, link, positions, sample, texts, upload
 
 
 def get(client, headers=None, **state):
     reply = client.get("/", query_string={"q": "jaguar", **state}, headers=headers)
     assert reply.status_code == 200
     return reply
-
-
-def all_positions(client, reply):
-    found = positions(reply)
-    for following in texts(r'rel="next" href="([^"]*)"', reply):
-        found += all_positions(client, client.get(following))
-    return found
 
 
 @pytest.mark.parametrize("algorithm", ["context", "stc", "lingo", "kmeans"])
@@ -83,6 +76,7 @@ def test_other_can_be_grouped_again(client):
     rest = expected("jaguar", groups=2, algorithm="stc").other
     again = carrotpy.cluster([sample("jaguar")[at] for at in rest], "jaguar", algorithm="stc").clusters[0]
     regrouped = client.get(link(get(client, groups=2, algorithm="stc", group="(other)"), "regroup"))
+    assert again.labels[0] in texts('id="regrouped">(.*?)</ul>', regrouped)[0]
     assert again.labels[0] in labels(regrouped)
     reply = get(
         client, groups=2, algorithm="stc", regroup="on", group=f"(other) > {again.labels[0]}", why="on"
@@ -135,10 +129,10 @@ def test_users_text_stays_text(client):
 
 
 def test_a_long_text_is_cut_around_its_phrase_until_asked_for(client):
-    filler = [" ".join(f"w{n}x{i}" for i in range(5_000)) for n in range(3)]
+    filler = [" ".join(f"W{n}x{i}" for i in range(5_000)) for n in range(3)]
     lines = [f"{words}. Solar panels. {words} end" for words in filler] + ["violin", "chess", "bread", "rain"]
-    address = upload(client, "\n".join(lines).encode(), "x.txt") + "&extra_stop_words=end&group=solar+panels"
-    reply = client.get(address)
+    address = upload(client, "\n".join(lines).encode(), "x.txt") + "&extra_stop_words=end&algorithm=stc"
+    reply = client.get(f"{address}&group={labels(client.get(address))[0]}")
     assert texts("<mark>(.*?)</mark>", reply) == ["Solar panels"] * 3
     assert len(reply.text) < 30_000
     assert filler[0] in client.get(texts(r'href="([^"]*)"[^>]*>Read all', reply)[0]).text

@@ -88,7 +88,7 @@ def test_a_bad_address_names_its_fault(client, bad):
 
 
 def test_an_unforeseen_error_is_logged_and_not_shown(client, monkeypatch, caplog):
-    monkeypatch.setattr("carrotpy.web.pages.views.results_of", lambda args: {}["secret"])
+    monkeypatch.setattr("carrotpy.web.pages.views.Grouped", lambda state: {}["secret"])
     reply = client.get("/?q=jaguar")
     assert reply.status_code == 500
     assert "secret" in caplog.text

@@ -125,7 +125,7 @@ def test_copied_settings_give_the_groups_on_screen(client, tmp_path, monkeypatch
     assert names["result"].as_dict()["clusters"] == groups
     assert Parameters(**json.loads(settings)) == Parameters(**TUNED)
 
-    excel, table, as_json, _ = (client.get(href) for href in texts('href="(/export/[^"]*)"', reply))
+    excel, table, as_json, *_ = (client.get(href) for href in texts('href="(/export/[^"]*)"', reply))
     assert as_json.json["clusters"] == groups
     assert table.headers["Content-Disposition"] == "attachment; filename=jaguar-groups.csv"
     assert excel.data.startswith(b"PK")

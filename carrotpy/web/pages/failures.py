@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 from carrotpy.errors import CarrotpyError, LimitError, SourceError, translatable
 from carrotpy.sources.fixtures import NoFixture
 from carrotpy.web.errors import Expired, Unavailable, headers_of, message_of, status_of
+from carrotpy.web.pages.background import NotReady
 from carrotpy.web.pages.chrome import from_htmx
 from carrotpy.web.pages.i18n import gettext, said
 
@@ -28,6 +29,7 @@ HEADLINES = {
 def install(blueprint: Blueprint) -> None:
     for kind in (CarrotpyError, Exception):
         blueprint.app_errorhandler(kind)(failure)
+    blueprint.app_errorhandler(NotReady)(waiting)
 
 
 def failure(error: Exception, template: str = "error.html", **context: object) -> Response:
@@ -46,3 +48,9 @@ def failure(error: Exception, template: str = "error.html", **context: object) -
         response.headers["HX-Retarget"] = "#alert"
     response.headers.extend(headers_of(error))
     return response
+
+
+def waiting(progress: NotReady) -> Response:
+    """The script asks again by itself, and a whole page reloads."""
+    html = render_template("page/progress.html" if from_htmx() else "page/waiting.html", progress=progress)
+    return Response(html, 202, {"Refresh": "1", "Cache-Control": "no-store"})

@@ -3,33 +3,17 @@
 A group's key is its label, after those of its ancestors, so an address reads well and outlives a regrouping.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
-from urllib.parse import urlsplit
 from zlib import crc32
 
-from carrotpy.clusters import Cluster, Explanation, Piece
-from carrotpy.documents import Document
-from carrotpy.parameters import Parameters
-from carrotpy.pipeline import Pipeline
+from carrotpy.clusters import Cluster
 from carrotpy.result import Result
 from carrotpy.web.pages.i18n import gettext
-from carrotpy.web.store import store
 
 OTHER = "(other)"
 SEPARATOR = " > "
-MOST_SITES = 300
-
-
-class Origin(NamedTuple):
-    """What made some groups, and so can explain them."""
-
-    pipeline: Pipeline
-    parameters: Parameters
-    positions: Sequence[int]
-    """Where each of the pipeline's documents stands among the page's results."""
+SIDE_B = f"(b){SEPARATOR}"
 
 
 @dataclass(slots=True, eq=False)
@@ -38,11 +22,13 @@ class Group:
     labels: Sequence[str]
     documents: Sequence[int]
     children: list["Group"] = field(default_factory=list)
-    made: tuple[Origin, Cluster] | None = None
-    """None for Other and for a site."""
+    cluster: Cluster | None = None
+    """None for Other."""
     chosen: bool = False
     shared: int = 0
-    """How many of its documents are in the chosen groups."""
+    """How many of its documents are on show, if not all results are."""
+    totals: Sequence[float] = ()
+    """Its sum of each field that is summed."""
 
     @property
     def label(self) -> str:
@@ -50,59 +36,27 @@ class Group:
 
     @property
     def id(self) -> str:
-        """The same after a regrouping, so that htmx can give the focus back."""
+        """The same after a regrouping, so that its element stays in the page."""
         return f"g{crc32(self.key.encode(errors='replace')):x}"
 
     @property
+    def weight(self) -> float:
+        """What sizes its bar and its tile."""
+        return max(self.totals[0], 0) if self.totals else len(self.documents)
+
+    @property
     def is_other(self) -> bool:
-        return self.key.endswith(OTHER)
+        return self.cluster is None
 
     @property
     def is_open(self) -> bool:
         return self.chosen or any(child.is_open for child in self.children)
 
-    def explain(self) -> Explanation | None:
-        if self.made is None:
-            return None
-        origin, cluster = self.made
-        return origin.pipeline.explain(cluster, origin.parameters)
 
-    def mark(self, position: int) -> tuple[list[Piece], list[Piece]] | None:
-        if self.made is None:
-            return None
-        origin, cluster = self.made
-        return origin.pipeline.mark(cluster, origin.positions.index(position), origin.parameters)
-
-
-def by_topic(origin: Origin, clustering: Result, prefix: str = "", regroup: bool = False) -> list[Group]:
-    """A clustering's groups, then Other. With `regroup`, Other's documents are grouped on their own."""
-    groups = _groups(origin, clustering.clusters, prefix)
-    if clustering.other:
-        other = Group(prefix + OTHER, [gettext("Other")], clustering.other)
-        if regroup:
-            other.children = _regrouped(origin, other)
-        groups.append(other)
-    return groups
-
-
-def by_site(documents: Sequence[Document]) -> list[Group]:
-    """The sites with several results, largest first, then Other."""
-    sites = defaultdict(list)
-    for position, document in enumerate(documents):
-        sites[site_of(document.url)].append(position)
-    ranked = sorted(sites.items(), key=lambda item: -len(item[1]))
-    groups = [Group(site, [site], own) for site, own in ranked if site and len(own) > 1][:MOST_SITES]
-    rest = set(range(len(documents))).difference(*(group.documents for group in groups))
-    return [*groups, Group(OTHER, [gettext("Other")], sorted(rest))] if rest else groups
-
-
-def site_of(url: str) -> str:
-    """The host of a web address. Anything else, `javascript:` included, has none and is never a link."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    return (parts.hostname or "").removeprefix("www.") if parts.scheme in ("http", "https") else ""
+def groups_of(result: Result, prefix: str = "") -> list[Group]:
+    """A result's groups, then Other."""
+    groups = _groups(result.clusters, prefix, {prefix + OTHER})
+    return [*groups, Group(prefix + OTHER, [gettext("Other")], result.other)] if result.other else groups
 
 
 def walk(groups: Iterable[Group]) -> Iterator[Group]:
@@ -110,6 +64,16 @@ def walk(groups: Iterable[Group]) -> Iterator[Group]:
     for group in groups:
         yield group
         yield from walk(group.children)
+
+
+def holders(positions: Sequence[int], groups: Iterable[Group]) -> dict[int, list[Group]]:
+    """For each of some documents, the groups that hold it."""
+    found: dict[int, list[Group]] = {position: [] for position in positions}
+    wanted = set(positions)
+    for group in groups:
+        for position in wanted.intersection(group.documents):
+            found[position].append(group)
+    return found
 
 
 def find(groups: Sequence[Group], key: str) -> Group | None:
@@ -124,7 +88,7 @@ def find(groups: Sequence[Group], key: str) -> Group | None:
     return min(named, key=lambda pair: pair[0])[1] if named else None
 
 
-def heir(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Group | None:
+def successor(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Group | None:
     """The group that took a former one's documents, if any took a third of them.
 
     Of those that took over half, it is the namesake, or else the one that is most like the former group.
@@ -140,23 +104,14 @@ def heir(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Group |
     return max((group for group in taken if 3 * taken[group] >= len(former) > 0), key=claim, default=None)
 
 
-def _groups(origin: Origin, clusters: Sequence[Cluster], prefix: str) -> list[Group]:
-    groups: dict[str, Group] = {}
-    whole = isinstance(origin.positions, range)
+def _groups(clusters: Sequence[Cluster], prefix: str, taken: set[str]) -> list[Group]:
+    groups = []
     for cluster in clusters:
-        key = prefix + " ".join(cluster.labels[0].split())
-        while key in groups:  # stc may give two groups one label
+        labels = cluster.labels if cluster.label.strip() else [f"#{cluster.id}"]
+        key = prefix + " ".join(labels[0].split())
+        while key in taken:  # a user may give two groups one label
             key += "'"
-        documents = cluster.documents if whole else [origin.positions[at] for at in cluster.documents]
-        children = _groups(origin, cluster.clusters, key + SEPARATOR) if cluster.clusters else []
-        groups[key] = Group(key, cluster.labels, documents, children, (origin, cluster))
-    return list(groups.values())
-
-
-def _regrouped(origin: Origin, other: Group) -> list[Group]:
-    """The sliders' values left these documents out, so here they are chosen afresh."""
-    documents = [origin.pipeline.documents[at] for at in other.documents]
-    pipeline = Pipeline(documents, origin.pipeline.query, limits=store().limits)
-    parameters = origin.parameters.but(merge_threshold=None, min_base_score=None, groups=None)
-    clusters = pipeline.cluster(parameters).clusters
-    return _groups(Origin(pipeline, parameters, other.documents), clusters, other.key + SEPARATOR)
+        taken.add(key)
+        children = _groups(cluster.clusters, key + SEPARATOR, taken) if cluster.clusters else []
+        groups.append(Group(key, labels, cluster.documents, children, cluster))
+    return groups

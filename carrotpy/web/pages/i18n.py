@@ -1,7 +1,7 @@
 """The interface's language. Every .po file in `translations/LANGUAGE/` is read at start.
 
-Templates have `_`, `ngettext`, `{% trans %}`, `language()` and the filters `number`, `translated`
-and `said`.
+Templates have `_`, `ngettext`, `{% trans %}`, `language()` and the filters `number`, `amount`,
+`translated` and `said`.
 """
 
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import get_decimal_symbol, get_group_symbol
+from babel.numbers import format_compact_decimal, get_decimal_symbol, get_group_symbol
 from flask import g, request
 from jinja2 import Environment
 
@@ -31,7 +31,7 @@ def install(environment: Environment) -> None:
     environment.policies["ext.i18n.trimmed"] = True
     environment.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(language=language, languages=LANGUAGES)
-    environment.filters.update(number=number, translated=gettext, said=said)
+    environment.filters.update(number=number, amount=amount, translated=gettext, said=said)
 
 
 def language() -> str:
@@ -58,6 +58,13 @@ def said(message: str) -> str:
 
 def number(value: float, decimals: int = 0) -> str:
     return f"{value:,.{decimals}f}".translate(_separators(language()))
+
+
+def amount(value: float, *, short: bool = False) -> str:
+    """A field's value or sum, with up to two decimals. A short one is as 1.2M."""
+    if short and abs(value) >= 10_000:
+        return format_compact_decimal(value, fraction_digits=1, locale=language())
+    return number(value, 0 if round(value, 2).is_integer() or abs(value) >= 1_000 else 2)
 
 
 @cache

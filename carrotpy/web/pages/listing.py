@@ -1,31 +1,93 @@
-"""One page of the results, in rank order."""
+"""Results as they are read: a title, a passage or the whole text with its marks, and a few fields."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
 from carrotpy.clusters import Piece
 from carrotpy.documents import Document
-from carrotpy.web.pages.groups import Group, site_of, walk
+from carrotpy.fields.paths import as_text
+from carrotpy.web.pages.columns import LONGEST_VALUE, Column, entries, is_number
+from carrotpy.web.pages.groups import Group
+from carrotpy.web.pages.i18n import amount
+from carrotpy.web.pages.matching import Span
 
 PAGE_SIZE = 25
-TITLE_CHARACTERS = 200
+TITLE_CHARACTERS = 400
 SNIPPET_CHARACTERS = 480
 LEAD_CHARACTERS = 120
-MOST_LINKS = 6
+MOST_ENTRIES = 3
+
+
+class Marked(NamedTuple):
+    """A text, with the places of a group's phrases and of the query's words."""
+
+    text: str
+    phrases: Sequence[Span] = ()
+    words: Sequence[Span] = ()
+
+    @classmethod
+    def of(cls, pieces: Sequence[Piece]) -> "Marked":
+        edges = pairwise(accumulate((len(piece.text) for piece in pieces), initial=0))
+        marks = [span for span, piece in zip(edges, pieces, strict=True) if piece.marked]
+        return cls("".join(piece.text for piece in pieces), marks)
+
+    def exceeds(self, room: int) -> bool:
+        return len(self.text) > room + LEAD_CHARACTERS
+
+    def html(self, room: int | None = None) -> Markup:
+        """All of it; or about `room` characters, cut between words, that hold the first mark."""
+        text, start, end = self.text, 0, len(self.text)
+        if room and self.exceeds(room):
+            first = min(self.words or self.phrases, default=(0, 0))[0]
+            if first > room // 2:
+                start = text.find(" ", first - LEAD_CHARACTERS, first) + 1 or first
+            if start + room < end:
+                end = max(text.rfind(" ", start + room // 2, start + room), 0) or start + room
+        return Markup("".join(["… " * (start > 0), *self._stretches(start, end), " …" * (end < len(text))]))
+
+    def _stretches(self, start: int, end: int) -> Iterator[str]:
+        if not (self.phrases or self.words):
+            yield escape(self.text[start:end])
+            return
+        kinds = bytearray(len(self.text))
+        for kind, spans in enumerate((self.phrases, self.words), 1):
+            for first, last in spans:
+                kinds[first:last] = bytes([kind]) * (last - first)
+        inner = (edge for span in (*self.phrases, *self.words) for edge in span if start < edge < end)
+        edges = {edge for edge in inner if kinds[edge] != kinds[edge - 1]}
+        for first, last in pairwise(sorted({start, *edges, end})):
+            yield ("{}", "<mark>{}</mark>", '<mark class="query">{}</mark>')[kinds[first]].format(
+                escape(self.text[first:last])
+            )
+
+
+class Fact(NamedTuple):
+    """One field of one result."""
+
+    name: str
+    """Empty if the value speaks for itself."""
+    values: list[tuple[str, str]]
+    """Each with the filter that it stands for, if any."""
+    has_more: bool = False
 
 
 class Hit(NamedTuple):
     position: int
     title: Markup
     snippet: Markup
-    is_cut: bool
     url: str
     site: str
     """Empty unless `url` is safe to link to."""
-    groups: list[Group]
+    facts: list[Fact]
+    groups: Sequence[Group] = ()
     """Those that hold it, apart from the chosen ones and their parents."""
+    has_more: bool = False
+    """Whether opening it would show more."""
+    is_whole: bool = False
 
 
 class Listing(NamedTuple):
@@ -42,59 +104,32 @@ class Listing(NamedTuple):
         return min(self.page * PAGE_SIZE, self.total)
 
 
-def listing(
-    documents: Sequence[Document],
-    shown: Sequence[int],
-    groups: Sequence[Group],
-    chosen: Sequence[Group],
-    page: int,
-    whole: int | None,
-) -> Listing:
-    """A page past the end gives the last, since a regrouping may have shortened the list."""
-    page = max(1, min(page, -(-len(shown) // PAGE_SIZE)))
-    positions = shown[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    markers = _holders(positions, chosen)
-    others = _holders(positions, [group for group in walk(groups) if group.made and not group.is_open])
-
-    def hit(position: int) -> Hit:
-        title, snippet, url = documents[position].texts
-        marked = next(filter(None, (group.mark(position) for group in markers[position])), None)
-        titles, snippets = marked or ([Piece(title, False)], [Piece(snippet, False)])
-        is_cut = position != whole and len(snippet) > SNIPPET_CHARACTERS + LEAD_CHARACTERS
-        return Hit(
-            position,
-            _html(excerpt(titles, TITLE_CHARACTERS) if len(title) > 2 * TITLE_CHARACTERS else titles),
-            _html(excerpt(snippets, SNIPPET_CHARACTERS) if is_cut else snippets),
-            is_cut,
-            url,
-            site_of(url),
-            others[position][:MOST_LINKS],
-        )
-
-    return Listing(list(map(hit, positions)), page, len(shown))
+def brief_facts(columns: Sequence[Column], position: int) -> list[Fact]:
+    facts = []
+    for column in columns:
+        value = column.values[position]
+        if not (texts := entries(value)):
+            continue
+        if column.kind in ("text", "list"):
+            values = [(_cut(text), f"{column.name}={text}") for text in texts[:MOST_ENTRIES]]
+        else:
+            values = [(_displayed(value, column.kind == "number"), "")]
+        facts.append(Fact(column.name if column.needs_name else "", values, len(texts) > MOST_ENTRIES))
+    return facts
 
 
-def excerpt(pieces: Sequence[Piece], room: int) -> list[Piece]:
-    """About `room` characters, cut between words, that hold the first marked phrase."""
-    kept: list[Piece] = []
-    for number, (text, marked) in enumerate(pieces):
-        if number == 0 and not marked and len(pieces) > 1 and len(text) > room // 2:
-            text = "… " + text[-LEAD_CHARACTERS:].split(" ", 1)[-1]
-        if len(text) > room:
-            return [*kept, Piece(text[:room].rsplit(" ", 1)[0], marked), Piece(" …", False)]
-        kept.append(Piece(text, marked))
-        room -= len(text)
-    return kept
+def all_facts(document: Document) -> list[Fact]:
+    texts = {str(name): _displayed(value).replace("\n", "; ") for name, value in document.fields.items()}
+    return [Fact(name, [(text, "")]) for name, text in texts.items() if text.strip()]
 
 
-def _holders(positions: Sequence[int], groups: Sequence[Group]) -> dict[int, list[Group]]:
-    holders: dict[int, list[Group]] = {position: [] for position in positions}
-    wanted = set(positions)
-    for group in groups:
-        for position in wanted.intersection(group.documents):
-            holders[position].append(group)
-    return holders
+def _displayed(value: Any, is_amount: bool = False) -> str:
+    if is_amount and is_number(value):
+        return amount(float(value))
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "minutes")
+    return as_text(value)
 
 
-def _html(pieces: Sequence[Piece]) -> Markup:
-    return Markup("".join(f"<mark>{escape(text)}</mark>" if mark else escape(text) for text, mark in pieces))
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_VALUE // 2 else text[: LONGEST_VALUE // 2].rstrip() + "…"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from carrotpy.evaluation.grid import Cell, grid
+from carrotpy.evaluation.measures import Topics
 from carrotpy.parameters import Parameters
+from carrotpy.pipeline import Pipeline
 from carrotpy.web.pages.sliders import Scale
-from carrotpy.web.store import Results
 
 SHADES = 7
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -52,10 +53,10 @@ class ParameterMap(NamedTuple):
         return [[(cell, v := getattr(cell, measure), shades[v]) for cell in row] for row in self.rows]
 
 
-def parameter_map(results: Results, parameters: Parameters, scale: Scale) -> ParameterMap:
-    step = 1 if len(results.search.documents) <= MOST_DOCUMENTS_IN_FULL else 2
+def parameter_map(pipeline: Pipeline, parameters: Parameters, scale: Scale, topics: Topics) -> ParameterMap:
+    step = 1 if len(pipeline.documents) <= MOST_DOCUMENTS_IN_FULL else 2
     scores = _round([scale.value(place) for place in PLACES[::step]])
-    rows = grid(results.pipeline, parameters, THRESHOLDS[::step], scores, results.search.topics)
+    rows = grid(pipeline, parameters, THRESHOLDS[::step], scores, topics)
     return ParameterMap(rows, scale)
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import string
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -19,9 +20,9 @@ class Recipes(NamedTuple):
     """The name of the saved search that they read."""
 
 
-def recipes(state: State, query: str) -> Recipes:
+def recipes(state: State, query: str, model: str = "") -> Recipes:
     """Only built-in sources are known elsewhere, so any other is read from the saved search."""
-    subject, values = state.subject, changed(state.parameters)
+    subject, values = state.subject, changed(state.parameters) | ({"model": model} if model else {})
     saved = f"{file_stem(query)}.json"
     if subject.source in BUILT_IN and not query.startswith("-"):
         start = ["search", query, *_flags({"source": subject.source, "results": subject.results})]
@@ -34,7 +35,7 @@ def recipes(state: State, query: str) -> Recipes:
         f'result = carrotpy.cluster(\n    saved["results"],\n    query=saved["query"],\n{keywords})'
     )
     as_json = json.dumps({"algorithm": state.parameters.algorithm} | values, indent=2, ensure_ascii=False)
-    return Recipes(shlex.join(["carrotpy", *start, *_flags(values)]), python, as_json, saved)
+    return Recipes(" ".join(map(_quoted, ["carrotpy", *start, *_flags(values)])), python, as_json, saved)
 
 
 def file_stem(query: str) -> str:
@@ -51,5 +52,18 @@ def _flags(values: Mapping[str, Any]) -> Iterator[str]:
                 yield from (f"--{flag}", written(item))
 
 
+def _quoted(word: str) -> str:
+    """For a POSIX shell. A control code is spelt out, or pasting it would act on the terminal."""
+    if word.isprintable():
+        return shlex.quote(word)
+    plain = string.ascii_letters + string.digits + " "
+    spelt = (chr(byte) if chr(byte) in plain else f"\\{byte:03o}" for byte in word.encode(errors="replace"))
+    return f"$'{''.join(spelt)}'"
+
+
 def _literal(value: object) -> str:
-    return repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+    return (
+        repr(value)
+        if isinstance(value, bool)
+        else json.dumps(value, ensure_ascii=not str(value).isprintable())
+    )

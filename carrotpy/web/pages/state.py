@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, Literal, Self
 from urllib.parse import parse_qsl
 
@@ -17,8 +18,11 @@ from carrotpy.web.store import store
 
 SLIDERS = ("merge_threshold", "min_base_score")
 AUTOMATIC_SLIDERS: dict[str, None] = dict.fromkeys(SLIDERS)
-REQUESTS = ("state", "pin", "swap")
+REQUESTS = ("state", "pin", "swap", "undo")
 """Names that ask for a state and are no part of one."""
+NO_FIELDS = "(none)"
+"""In `show`, so that an empty choice is not taken for the usual fields."""
+_REGROUPING = ("by", "regroup", "versus", "saved", "edits", "undone")
 
 
 class View(BaseModel):
@@ -33,8 +37,19 @@ class View(BaseModel):
     why: bool = False
     page: int = Field(default=1, ge=1)
     whole: int | None = Field(default=None, description="The position of a result to show whole.")
-    panel: Literal["map", "settings", "compare", "export", "file"] | None = None
+    panel: Literal["map", "settings", "compare", "export", "file", "fields"] | None = None
     versus: str = Field(default="", description="The parameters to compare with, as a query string.")
+    saved: str = Field(
+        default="", description="The token of saved groups, to show or to sort an upload into."
+    )
+    edit: bool = Field(default=False, description="Whether the forms that correct groups are open.")
+    edits: str = Field(default="", description="The token of a list of edits.")
+    undone: int = Field(default=0, ge=0, description="How many of the last edits are undone.")
+    find: str = Field(default="", description="Words that the results on show must have.")
+    filter: tuple[str, ...] = Field(default=(), max_length=100, description="Each is field=value.")
+    split: str = Field(default="", description="The field that charts divide each group by.")
+    total: tuple[str, ...] = Field(default=(), max_length=10, description="The fields to sum.")
+    show: tuple[str, ...] = Field(default=(), max_length=100, description="The fields under each result.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +61,17 @@ class State:
 
     @classmethod
     def of(cls, args: MultiDict[str, str]) -> Self:
-        """`pin` copies the parameters to side B, with the changes that it lists; `swap` exchanges them."""
-        subject = parse(Subject, args)
-        source = "" if subject.upload else subject.source or store().default_source
+        """Three names change the state that the rest describes.
+
+        `pin` copies the parameters to side B, with the changes that it lists; `swap` exchanges the sides; and
+        `undo` takes an edit back, or with -1 makes it again.
+        """
+        subject, view = parse(Subject, args), parse(View, args)
+        source = "" if subject.upload or view.saved else subject.source or store().default_source
         options = parse(ReadOptions, args) if subject.upload else GUESS
-        subject = subject.model_copy(update={"source": source})
-        state = cls(subject, options, parse(Parameters, args), parse(View, args))
+        state = cls(subject.model_copy(update={"source": source}), options, parse(Parameters, args), view)
+        if "undo" in args:
+            return state.viewing(undone=max(0, view.undone + args.get("undo", 1, int)))
         if "pin" in args:
             return state.viewing(versus=pinned(state.alternative(args["pin"])))
         if "swap" in args and state.versus:
@@ -65,12 +85,20 @@ class State:
     @property
     def groups_key(self) -> Hashable:
         """Equal for two states that have the same groups."""
-        return self.subject, self.options, self.parameters, self.view.by, self.view.regroup, self.view.versus
+        return self.subject, self.options, self.parameters, *attrgetter(*_REGROUPING)(self.view)
 
     def alternative(self, changes: str) -> Parameters:
         """The parameters, with the changes in a query string. The sliders do not suit another algorithm."""
         given = parse(Parameters, parsed(changes)).model_dump(exclude_unset=True)
         return self.parameters.but(**given, **AUTOMATIC_SLIDERS if "algorithm" in given else {})
+
+    def settled(self, found: str, edits: int) -> Self:
+        """As the address writes it, once the results' id and the number of stored edits are known."""
+        view = self.view
+        changes: dict[str, Any] = {"edits": view.edits if edits else "", "undone": min(view.undone, edits)}
+        changes["show"] = tuple(name for name in view.show if name != NO_FIELDS) or view.show[:1]
+        changes["versus"] = "" if view.saved else view.versus
+        return replace(self, subject=self.subject.model_copy(update={"found": found})).viewing(**changes)
 
     def viewing(self, **changes: Any) -> Self:
         return replace(self, view=self.view.model_copy(update=changes))
@@ -83,7 +111,7 @@ class State:
     def carried(self) -> Address:
         """What a new search keeps: the settings that do not depend on the input."""
         names = (*Subject.model_fields, *ReadOptions.model_fields, *View.model_fields, *SLIDERS)
-        return self.address().but(**{name: None for name in names if name != "view"})
+        return self.address().but(**{name: None for name in names if name not in ("view", "use_model")})
 
 
 def parsed(query: str) -> MultiDict[str, str]:

@@ -7,8 +7,8 @@ from carrotpy.web.pages.groups import Group
 
 MOST_TILES = 60
 HUES = 8
-HEIGHT = 130
-"""For a width of 100; the style sheet has the same ratio."""
+UPRIGHT, WIDE = (100, 130), (220, 100)
+"""The width and height of the page's treemap and the report's. The style sheets have the same ratios."""
 HEADING = 7
 SMALLEST_PARENT = 24
 
@@ -19,8 +19,9 @@ class Box(NamedTuple):
     width: float
     height: float
 
-    def in_percent(self) -> "Box":
-        return self._replace(y=100 * self.y / HEIGHT, height=100 * self.height / HEIGHT)
+    def in_percent(self, frame: "Box") -> "Box":
+        across, down = 100 / frame.width, 100 / frame.height
+        return Box(self.x * across, self.y * down, self.width * across, self.height * down)
 
 
 class Tile(NamedTuple):
@@ -32,19 +33,20 @@ class Tile(NamedTuple):
     """`leaf`, or `parent` followed by each `child` that is drawn over it."""
 
 
-def tiles(groups: Sequence[Group]) -> Iterator[Tile]:
+def tiles(groups: Sequence[Group], *, wide: bool = False) -> Iterator[Tile]:
     """The largest groups, with their subgroups inside them where there is room."""
     largest = _largest(groups)
-    boxes = squarify(_sizes(largest), Box(0, 0, 100, HEIGHT))
+    frame = Box(0, 0, *(WIDE if wide else UPRIGHT))
+    boxes = squarify(_sizes(largest), frame)
     for number, (group, box) in enumerate(zip(largest, boxes, strict=True)):
         hue = None if group.is_other else number % HUES
         children = _largest(group.children) if min(box.width, box.height) >= SMALLEST_PARENT else []
-        yield Tile(group, box.in_percent(), hue, "parent" if children else "leaf")
+        yield Tile(group, box.in_percent(frame), hue, "parent" if children else "leaf")
         inside = Box(box.x + 0.7, box.y + HEADING, box.width - 1.4, box.height - HEADING - 0.7)
         sizes = _sizes(children)
-        rest = [len(group.documents) - sum(sizes)] if len(group.documents) > sum(sizes) else []  # left bare
+        rest = [group.weight - sum(sizes)] if group.weight > 1.001 * sum(sizes) else []  # left bare
         for child, child_box in zip(children, squarify(sizes + rest, inside), strict=False):
-            yield Tile(child, child_box.in_percent(), hue, "child")
+            yield Tile(child, child_box.in_percent(frame), hue, "child")
 
 
 def squarify(sizes: Sequence[float], box: Box) -> list[Box]:
@@ -78,8 +80,11 @@ def _worst(strip: Sequence[float], side: float) -> float:
 
 
 def _largest(groups: Sequence[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: -len(group.documents))[:MOST_TILES]
+    """A sum may be nothing, or too little beside the others to draw."""
+    least = sum(_sizes(groups)) / 1e6
+    visible = [group for group in groups if group.weight > least]
+    return sorted(visible, key=lambda group: -group.weight)[:MOST_TILES]
 
 
-def _sizes(groups: Sequence[Group]) -> list[int]:
-    return [len(group.documents) for group in groups]
+def _sizes(groups: Sequence[Group]) -> list[float]:
+    return [group.weight for group in groups]

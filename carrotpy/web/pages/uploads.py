@@ -36,12 +36,8 @@ def expires_in(token: str) -> str:
 
 class Upload:
     def __init__(self, token: str, options: ReadOptions) -> None:
-        self._token, self._options = token, options
+        self._options = options
         self.reading = store().reading(token, options)
-
-    @property
-    def expires_in(self) -> str:
-        return expires_in(self._token)
 
     @property
     def queries(self) -> list[str]:
