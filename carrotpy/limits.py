@@ -29,6 +29,8 @@ class Limits(BaseModel):
         limit = getattr(self, name)
         if amount > limit:
             what = Limits.model_fields[name].title
+            if name.endswith("_bytes") and not limit % MB:
+                raise LimitError(f"Too many {what}: the limit is {limit // MB:,} MB (limits.{name}).")
             raise LimitError(f"Too many {what}: the limit is {limit:,} (limits.{name}).")
 
     def for_requests(self) -> "Limits":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from carrotpy.errors import InputError
+from carrotpy.errors import InputError, translatable
 from carrotpy.fields import names
 from carrotpy.fields.paths import Record, abridged, text_at, value_at
 
@@ -162,7 +162,7 @@ def find_field(given: str, records: Sequence[Record], paths: Sequence[str]) -> s
 def listing(items: Sequence[str], most: int = 40) -> str:
     """Names from a file, quoted so that they are safe to print."""
     shown = ", ".join(repr(item[:80]) for item in items[:most])
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+    return shown if len(items) <= most else translatable(f"{shown} and {len(items) - most:,} more")
 
 
 def _described(records: Sequence[Record], paths: Sequence[str]) -> list[Column]:

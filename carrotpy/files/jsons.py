@@ -5,7 +5,7 @@ import math
 import re
 from typing import Any
 
-from carrotpy.errors import InputError, LimitError
+from carrotpy.errors import InputError, LimitError, translatable
 from carrotpy.files.unpacking import check_values
 from carrotpy.limits import Limits
 
@@ -14,7 +14,7 @@ MAX_DEPTH = 64
 _SPACE = re.compile(r"[\s\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
-_TOO_DEEP = f"The JSON is nested too deeply: the limit is {MAX_DEPTH} levels."
+_TOO_DEEP = translatable(f"The JSON is nested too deeply: the limit is {MAX_DEPTH} levels.")
 
 
 def json_values(text: str, limits: Limits) -> list[Any]:

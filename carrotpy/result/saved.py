@@ -18,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from carrotpy.clusters import OTHER, Cluster, walk
 from carrotpy.collection import Collection
 from carrotpy.documents import NO_FIELDS, Document
-from carrotpy.errors import CarrotpyError, InputError
+from carrotpy.errors import CarrotpyError, InputError, translatable
 from carrotpy.features.embeddings import Embeddings, checked
 from carrotpy.fields import values
 from carrotpy.fields.guessing import Fields
@@ -110,7 +110,7 @@ def is_saved(data: bytes) -> bool:
 
 def load(file: str | PathLike[str] | bytes | BinaryIO, *, limits: Limits = DEFAULT_LIMITS) -> Result:
     """The result that `Result.save` wrote, from a path, an open file or its bytes."""
-    name = "The file"
+    name = translatable("The file")
     if isinstance(file, str | PathLike):
         name = str(file)
         try:

@@ -2,7 +2,7 @@
 
 from werkzeug.exceptions import HTTPException
 
-from carrotpy.errors import CarrotpyError, SourceError
+from carrotpy.errors import CarrotpyError, SourceError, translatable
 from carrotpy.sources.fixtures import NoFixture
 
 
@@ -38,4 +38,4 @@ def message_of(error: Exception) -> str:
         return error.description or error.name
     if isinstance(error, CarrotpyError):
         return str(error)
-    return "Something went wrong; the server's log says what."
+    return translatable("Something went wrong; the server's log says what.")

@@ -49,7 +49,7 @@ def test_offline_the_page_says_so_and_offers_the_samples(tmp_path):
         closed.bind(("127.0.0.1", 0))
         client = make_app(tmp_path, f"http://127.0.0.1:{closed.getsockname()[1]}").test_client()
         reply = client.get("/?q=owls&source=wikipedia-en")
-    assert (reply.status_code, headline(reply)) == (502, "The search failed")
+    assert (reply.status_code, headline(reply)) == (502, "This source is not working")
     assert "cannot be reached" in reply.text
     assert "q=jaguar" in reply.text
 
@@ -62,8 +62,8 @@ def test_offline_the_page_says_so_and_offers_the_samples(tmp_path):
             200,
             "No results",
         ),
-        ({"error": {"code": "broken", "info": "Out of order"}}, 502, "The search failed"),
-        (Answer(b"<h1>Not here</h1>", 404), 502, "The search failed"),
+        ({"error": {"code": "broken", "info": "Out of order"}}, 502, "This source is not working"),
+        (Answer(b"<h1>Not here</h1>", 404), 502, "This source is not working"),
     ],
 )
 def test_finding_nothing_is_told_from_failing(client, wiki, answer, status, said):
@@ -124,7 +124,7 @@ def test_an_expired_upload_says_so(client, monkeypatch):
     later = time.time() + 25 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
     reply = client.get(address)
-    assert (reply.status_code, headline(reply)) == (410, "This upload has expired")
+    assert (reply.status_code, headline(reply)) == (410, "The file is no longer here")
 
 
 def test_an_upload_needs_a_file(client):

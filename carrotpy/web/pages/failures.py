@@ -16,13 +16,12 @@ log = logging.getLogger(__name__)
 
 HEADLINES = {
     NoFixture: translatable("There is no saved search for this query"),
-    SourceError: translatable("The search failed"),
-    Expired: translatable("This upload has expired"),
+    SourceError: translatable("This source is not working"),
+    Expired: translatable("The file is no longer here"),
     Unavailable: translatable("The server is busy"),
     LimitError: translatable("That is past a limit"),
     NotFound: translatable("There is no such page"),
-    CarrotpyError | HTTPException: translatable("That did not work"),
-    Exception: translatable("Something went wrong"),
+    Exception: translatable("That did not work"),
 }
 
 

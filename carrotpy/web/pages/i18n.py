@@ -20,7 +20,7 @@ from carrotpy.web.pages.wordings import Wordings
 
 TRANSLATIONS = Path(__file__).with_name("translations")
 LANGUAGES = {"en": "English", "pl": "Polski"}
-_SETTING = re.compile(r" \((?:limits|server)\.\w+\)")
+_SETTING = re.compile(r" \((?:limits|server)\.\S+?\)")
 
 
 def install(environment: Environment) -> None:
@@ -53,7 +53,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def said(message: str) -> str:
     """An error or a problem from any layer, in the page's language and without the names of settings."""
-    return _wordings(language()).reword(_SETTING.sub("", message))
+    return _wordings(language()).reword(without_settings(message))
+
+
+def without_settings(message: str) -> str:
+    return _SETTING.sub("", message)
 
 
 def number(value: float, decimals: int = 0) -> str:
@@ -76,7 +80,8 @@ def _separators(code: str) -> dict[int, str]:
 def _wordings(code: str) -> Wordings:
     path = TRANSLATIONS / code / "errors.po"
     entries = read_po(BytesIO(path.read_bytes() if path.exists() else b""))
-    return Wordings({str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string})
+    translations = {str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string}
+    return Wordings(translations, get_group_symbol(code))
 
 
 @cache

@@ -25,7 +25,7 @@ def uploaded_file() -> File:
     """The request's files, as one."""
     files = [(file.read(), file.filename) for file in request.files.getlist("file") if file.filename]
     if not files:
-        raise InputError(gettext("Choose a file first."))
+        raise InputError("Choose a file first.")
     return bundle(files)
 
 
