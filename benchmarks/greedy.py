@@ -96,7 +96,7 @@ def packed(port: int) -> Statuses:
 
 
 def uploads(port: int) -> Statuses:
-    """Fill the room for uploads."""
+    """Upload the largest files, until the room is full."""
     time.sleep(5)  # the other habits upload first
     while True:
         yield _call(port, "/api/uploads", b"x" * DEFAULT_LIMITS.body_bytes)[0]

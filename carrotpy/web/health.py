@@ -7,6 +7,7 @@ from typing import Literal
 from flask import Blueprint, Response
 
 from carrotpy import pipeline
+from carrotpy.web.process import freeze_loaded_objects
 from carrotpy.web.replies import Reply, json_reply
 
 blueprint = Blueprint("health", __name__)
@@ -37,6 +38,7 @@ class WarmUp:
             log.exception("The kernels could not be compiled.")
             self.status = "failed"
         else:
+            freeze_loaded_objects()
             self.status = "ok"
 
 

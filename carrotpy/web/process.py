@@ -1,6 +1,7 @@
 """Settings of the interpreter and the allocator for a process whose many threads take turns."""
 
 import ctypes
+import gc
 import sys
 from functools import cache
 
@@ -16,6 +17,12 @@ def tune_for_threads() -> None:
     # Otherwise freed memory is kept for the thread that had it, and every thread grows to the largest size.
     if glibc := _glibc():
         glibc.mallopt(M_ARENA_MAX, 1)
+
+
+def freeze_loaded_objects() -> None:
+    """A full garbage collection stops every thread, and would spend 0.2 s on the compiler's objects alone."""
+    gc.collect()
+    gc.freeze()
 
 
 def return_freed_memory() -> None:
