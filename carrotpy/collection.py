@@ -1,11 +1,11 @@
 """One input, and the stages that are computed from it and kept."""
 
-from functools import cached_property
 from importlib import import_module
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.documents import Document, Texts
 from carrotpy.features.corpus import Corpus, Grouping

@@ -1,10 +1,10 @@
 """What there is to say about a group. It is worked out when asked for, from the documents and parameters."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece
 from carrotpy.collection import Collection

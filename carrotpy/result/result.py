@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from os import PathLike
 from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.clusters import OTHER, Cluster, Explanation, Piece, walk
 from carrotpy.collection import Collection

@@ -6,9 +6,9 @@ is the key that a term shares with its other forms. A *family* is the stems that
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.errors import InputError
 from carrotpy.kernels import Floats, Ints, kernel

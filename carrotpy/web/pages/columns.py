@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.documents import Document
 from carrotpy.fields.paths import as_text, is_missing

@@ -1,8 +1,9 @@
 """Everything that the templates show of one state. Each part is worked out only if it is asked for."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from carrotpy.clusters import Explanation
 from carrotpy.web.pages.address import Address, encoded

@@ -1,6 +1,6 @@
 """The results that a state stands for. The screen, the edits and every download start from here."""
 
-from functools import cached_property
+from propcache.api import cached_property
 
 from carrotpy.clusters import Cluster
 from carrotpy.errors import InputError

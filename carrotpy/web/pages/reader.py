@@ -1,7 +1,8 @@
 """Turns the documents on show into one page of results."""
 
 from collections.abc import Sequence
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from carrotpy.clusters import Cluster
 from carrotpy.sources.index.source import Index

@@ -1,8 +1,9 @@
 """The sliders and the tools that change the parameters. Each part is worked out only if it is shown."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple, get_args
+
+from propcache.api import cached_property
 
 from carrotpy.kernels import Floats
 from carrotpy.parameters import Algorithm, Parameters, Stemmer
