@@ -21,7 +21,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload
+from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -67,6 +67,25 @@ def kernel(function: Function) -> Function:
 def subkernel(function: Function) -> Function:
     """A step for kernels to call, from any file. Python cannot call it."""
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+@subkernel
+def borrowed(array: NDArray[Any]) -> NDArray[Any]:
+    """A view of a kernel's argument whose references are not counted, which is slow in a subkernel with a loop.
+
+    The array must be contiguous and not made by the kernel, and the view must not be returned.
+    """
+    return numba.carray(_pointer(array.ctypes.data), array.shape, array.dtype)
+
+
+def _type_pointer(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+    return numba.types.voidptr(address), generate
+
+
+_pointer = intrinsic(_type_pointer)
 
 
 def _dispatcher(function: Callable[..., Any], folder: "_Folder | None") -> Any:

@@ -102,7 +102,7 @@ def analyse(
     cues = Cues.of(query, parameters.extra_stop_words)
     terms = find_terms(tokens, offsets, languages, spoken, cues, parameters)
     if parameters.stemmer != "none":
-        terms = read_acronyms(terms, token_terms, flags, cues)
+        terms = read_acronyms(terms, token_terms, flags)
     _flag_terms(token_terms, flags, terms.flags, spans.fields)
     if parameters.stop_words:
         settle_parts(token_terms, flags, terms.flags, terms.parts)
@@ -110,8 +110,7 @@ def analyse(
     if parameters.stemmer != "none":
         terms = read_qualifiers(terms, token_terms, flags, offsets)
 
-    key_hashes = terms.keys.hashes()
-    term_stems, firsts = number(key_hashes)
+    term_stems, firsts = number(terms.key_hashes)
     token_stems, counts, documents = _count(
         token_terms, flags, offsets, term_stems, len(firsts), parameters.max_term_share * len(texts)
     )
@@ -132,7 +131,7 @@ def analyse(
         stem_languages=terms.languages[firsts],
         stem_counts=counts,
         stem_documents=documents,
-        commonness=terms.commonness(key_hashes[firsts]),
+        commonness=terms.commonness(terms.key_hashes[firsts]),
     )
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carrotpy.errors import InputError
-from carrotpy.kernels import Ints, kernel, subkernel
+from carrotpy.kernels import Ints, borrowed, kernel, subkernel
 from carrotpy.text.words import NEWLINE, Words
 
 # How a word may be spelt in the automaton, as bits. RESTORED puts back diacritics.
@@ -161,6 +161,7 @@ def _look_up(
     """Fill `found` and `text`, and return how much of each was used: -1 if either is too small."""
     stack = np.empty((4 * _LONGEST_WORD, 5), np.int64)
     form, path = np.empty(2 * _LONGEST_WORD, np.uint8), np.empty(2 * _LONGEST_WORD, np.int64)
+    arcs, text = borrowed(arcs), borrowed(text)
     count = size = height = 0
     for word in range(len(starts)):
         length = ends[word] - starts[word]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from carrotpy.kernels import Bools, Ints, kernel, subkernel
+from carrotpy.kernels import Bools, Ints, borrowed, kernel, subkernel
 from carrotpy.text import wordlists
 from carrotpy.text.flags import BOILERPLATE, BREAK, CAPITAL, COPYRIGHT, DATE, FIRST, JOINED, STOP
 from carrotpy.text.terms import Terms
@@ -34,10 +34,11 @@ def flag_boilerplate(terms: Terms, tokens: Ints, flags: Ints, fields: Ints, urls
     kinds = phrases[terms.hashes]
     if "pl" in terms.codes:  # a listed lemma covers its forms
         is_polish = terms.languages == terms.codes.index("pl")
-        kinds |= (phrases[terms.keys.hashes()] & (_WEB | _MONTH | _WEEKDAY)) * is_polish
-    kinds[terms.words.codes[terms.words.starts] - ord("0") < 10] |= _NUMBER
+        kinds |= (phrases[terms.key_hashes] & (_WEB | _MONTH | _WEEKDAY)) * is_polish
+    kinds |= (terms.words.codes.take(terms.words.starts) <= ord("9")) * np.uint8(_NUMBER)
     is_page = np.zeros(len(fields) // 2, np.bool_)
-    is_page[: len(urls)] = [url.startswith(("http", "www.", "HTTP", "//")) for url in urls]
+    starts = np.array(urls, "U4")
+    is_page[: len(urls)] = (starts == "http") | (starts == "www.") | (starts == "HTTP")
     _flag(tokens, flags, fields, is_page, kinds, terms.hashes, *phrases.arrays)
 
 
@@ -94,6 +95,7 @@ def _flag(
     known: Ints,
     values: Ints,
 ) -> None:
+    flags = borrowed(flags)
     for field in range(len(fields) - 1):
         first, end = fields[field], fields[field + 1]
         for start in range(first, end):

@@ -29,6 +29,8 @@ BEFORE_NOUN = 1 << 20  # a noun phrase follows: the, of
 BEFORE_VERB = 1 << 21  # to, can, they
 DETERMINER = 1 << 22  # it may open the object of a verb: the, my, them
 PHRASAL = 1 << 23  # it may be the second half of one word: top-up, check-in
+ACRONYM = 1 << 27  # in capitals it is a name: WHO, IT
+UNWANTED = 1 << 28  # the user gave it, so it never counts
 
 # Of any other, the parts of speech that it may have beside its usual one:
 MAY_BE_NOUN = 1 << 24

@@ -8,8 +8,8 @@ import numpy as np
 from carrotpy.kernels import Floats, Ints
 from carrotpy.parameters import TextParameters
 from carrotpy.text import wordlists
-from carrotpy.text.flags import CONNECTOR, PARTICLE, QUERY, STOP, UNKNOWN
-from carrotpy.text.stemmers import Stemmed, stem, without_elisions
+from carrotpy.text.flags import ACRONYM, CONNECTOR, PARTICLE, QUERY, STOP, UNKNOWN, UNWANTED
+from carrotpy.text.stemmers import stem, without_elisions
 from carrotpy.text.tokens import Tokens, tokenise
 from carrotpy.text.usage import Usage, split_by_language
 from carrotpy.text.words import Table, Words
@@ -25,6 +25,7 @@ class Terms(NamedTuple):
     hashes: Ints
     usage: Usage
     keys: Words
+    key_hashes: Ints
     parts: Ints
     flags: Ints
 
@@ -34,16 +35,24 @@ class Terms(NamedTuple):
 
     def extended(self, sources: Ints, keys: list[str], part: int) -> "Terms":
         """With other readings of some terms, as new terms at the end."""
-        chosen = np.concatenate((np.arange(len(self.parts)), sources))
+        added = Words.of(keys)
+
+        def extend(array: Ints) -> Ints:
+            return np.concatenate((array, array[sources]))
+
+        flags, parts = extend(self.flags), extend(self.parts)
+        flags[-len(keys) :] &= QUERY
+        parts[-len(keys) :] = part
         return Terms(
             self.codes,
-            self.languages[chosen],
-            self.words.take(chosen),
-            self.hashes[chosen],
-            self.usage.take(chosen),
-            Words.concatenate((self.keys, Words.of(keys))),
-            np.concatenate((self.parts, np.full(len(keys), part))),
-            np.concatenate((self.flags, self.flags[sources] & QUERY)),
+            extend(self.languages),
+            Words(self.words.codes, extend(self.words.starts), extend(self.words.ends)),
+            extend(self.hashes),
+            Usage(*map(extend, self.usage)),
+            Words.concatenate((self.keys, added)),
+            np.concatenate((self.key_hashes, added.hashes())),
+            parts,
+            flags,
         )
 
 
@@ -62,11 +71,8 @@ class Cues(NamedTuple):
         asked = tokens.spans.fields[1]
         flags = np.zeros(tokens.words.size, np.uint32)
         flags[tokens.numbers[:asked]] = QUERY
-        flags[tokens.numbers[asked:]] |= STOP
+        flags[tokens.numbers[asked:]] |= STOP | UNWANTED
         return cls(tokens.words, tokens.hashes, flags, tokens.numbers[:asked])
-
-    def stops(self, word_hash: np.uint64) -> bool:
-        return bool((self.flags[self.hashes == word_hash] & STOP).any())
 
 
 def find_terms(
@@ -83,7 +89,7 @@ def find_terms(
     if len(codes) > 1:
         sources, languages = split_by_language(tokens.numbers, words.size, spoken, offsets)
         words, hashes = words.take(sources), hashes[sources]
-    usage = Usage.of(words, tokens.numbers, tokens.flags, offsets)
+    usage = Usage.of(words, tokens.numbers, tokens.flags, offsets, "pl" in codes)
     if len(codes) == 1:
         words, hashes = without_elisions(words, hashes, codes[0])
         stemmed = _stem(words, hashes, usage, codes[0], False, cues, parameters)
@@ -97,13 +103,13 @@ def find_terms(
         by_language.append(
             _stem(own_words, hashes[own], usage.take(own), code, "en" in codes, cues, parameters)
         )
-    keys, parts, flags = zip(*by_language, strict=True)
+    keys, *others = zip(*by_language, strict=True)
     places = np.empty(words.size, np.int64)
     places[np.concatenate(members)] = np.arange(words.size)
-    stemmed = Stemmed(
-        Words.concatenate(keys).take(places), *(np.concatenate(own)[places] for own in (parts, flags))
+    key_hashes, parts, flags = (np.concatenate(own)[places] for own in others)
+    terms = Terms(
+        codes, languages, words, hashes, usage, Words.concatenate(keys).take(places), key_hashes, parts, flags
     )
-    terms = Terms(codes, languages, words, hashes, usage, *stemmed)
     return _share_keys(terms, members) if parameters.stemmer == "dictionary" else terms
 
 
@@ -121,7 +127,7 @@ def _share_keys(terms: Terms, members: list[Ints]) -> Terms:
     lenders[others[is_borrowed]] = twins[is_borrowed]
     lenders[twins[is_name]] = others[is_name]
     terms.flags[:] |= terms.flags[lenders] & QUERY
-    return terms._replace(keys=terms.keys.take(lenders))
+    return terms._replace(keys=terms.keys.take(lenders), key_hashes=terms.key_hashes[lenders])
 
 
 def _stem(
@@ -132,50 +138,52 @@ def _stem(
     beside_english: bool,
     cues: Cues,
     parameters: TextParameters,
-) -> Stemmed:
-    """The terms of one language. A Polish word's key depends on the others, so the cues join them."""
+) -> tuple[Words, Ints, Ints, Ints]:
+    """The keys, their hashes, the parts and the flags of one language's terms.
+
+    A Polish word's key depends on the other words, so the cues are stemmed among them.
+    """
     size = words.size
-    if len(cues.flags):
+    every, every_hash, every_usage = words, hashes, usage
+    if cues.words.size:
         cue_words, cue_hashes = without_elisions(cues.words, cues.hashes, language)
-        every = Words.concatenate((words, cue_words)), np.concatenate((hashes, cue_hashes))
-        keys, parts, flags = stem(*every, language, usage.with_unused(cue_words.size), parameters)
-        flags = flags[:size] | _cued(hashes, keys.hashes(), cue_hashes, cues.flags)
-        keys, parts = keys.take(slice(size)), parts[:size]
-    else:
-        keys, parts, flags = stem(words, hashes, language, usage, parameters)
+        every, every_hash = Words.concatenate((words, cue_words)), np.concatenate((hashes, cue_hashes))
+        every_usage = usage.with_unused(cue_words.size)
+    keys, parts, flags = stem(every, every_hash, language, every_usage, parameters)
+    key_hashes = keys.hashes()
+    if cues.words.size:
+        _flag_cues(every_hash, key_hashes, cues.flags, flags)
+        keys, key_hashes, parts, flags = keys.take(slice(size)), key_hashes[:size], parts[:size], flags[:size]
     if parameters.stop_words:
+        english = wordlists.ignored_words("en")
         flags |= wordlists.ignored_words(language)[hashes]
         if language == "pl":  # a listed lemma covers its forms, and English titles bring their own stop words
-            is_unknown = parts == UNKNOWN
-            english, lemmas = (
-                wordlists.ignored_words("en")[hashes],
-                wordlists.ignored_words("pl")[keys.hashes()],
-            )
-            flags |= np.where(is_unknown, english, lemmas) & (STOP | CONNECTOR)
+            listed = np.where(parts == UNKNOWN, english[hashes], wordlists.ignored_words("pl")[key_hashes])
+            flags |= listed & (STOP | CONNECTOR | ACRONYM)
             flags[_abbreviations(words, keys, parts, usage)] |= STOP
         elif beside_english and language != "en":
-            flags |= wordlists.ignored_words("en")[hashes] & STOP
-    return Stemmed(keys, parts, flags)
+            flags |= english[hashes] & (STOP | ACRONYM)
+    return keys, key_hashes, parts, flags
 
 
 def _abbreviations(words: Words, keys: Words, parts: Ints, usage: Usage) -> list[int]:
     """Of the Polish words that are written as abbreviations, those that can be: "woj.", "ust.", "egip."."""
     found = []
-    for term in (usage.dotted & usage.lower).nonzero()[0].tolist():
-        word = words.at(term)
+    dotted = (usage.dotted & usage.lower).nonzero()[0]
+    described = words.take(dotted).tolist(), keys.take(dotted).tolist(), parts[dotted].tolist()
+    for term, word, key, part in zip(dotted.tolist(), *described, strict=True):
         is_cut = len(word) <= _LONGEST_ABBREVIATION and word.isalpha() and word[-1] not in "aąeęioóuy"
-        is_odd = parts[term] == UNKNOWN or (len(word) <= _SHORT_ABBREVIATION and keys.at(term) != word)
-        if parts[term] == PARTICLE or (is_cut and is_odd):
+        is_odd = part == UNKNOWN or (len(word) <= _SHORT_ABBREVIATION and key != word)
+        if part == PARTICLE or (is_cut and is_odd):
             found.append(term)
     return found
 
 
-def _cued(hashes: Ints, key_hashes: Ints, cue_hashes: Ints, cue_flags: Ints) -> Ints:
-    """The flags of the terms that have a cue's key, or the key that the cue's word has in the text."""
-    twins = Table(cue_hashes, cue_flags)[hashes]
-    met = (twins != 0).nonzero()[0]
+def _flag_cues(hashes: Ints, key_hashes: Ints, cue_flags: Ints, flags: Ints) -> None:
+    """Flag each word that has a cue's key, or the key that the cue's word has in the text. The cues are last."""
+    words = Table(hashes[-len(cue_flags) :], cue_flags)[hashes]
+    met = (words != 0).nonzero()[0]
     by_key: dict[int, int] = {}
-    keys = [*key_hashes[met].tolist(), *key_hashes[len(hashes) :].tolist()]
-    for key, flag in zip(keys, [*twins[met].tolist(), *cue_flags.tolist()], strict=True):
+    for key, flag in zip(key_hashes[met].tolist(), words[met].tolist(), strict=True):
         by_key[key] = by_key.get(key, 0) | flag
-    return Table.of(by_key, np.uint32)[key_hashes[: len(hashes)]]
+    flags |= Table.of(by_key, np.uint32)[key_hashes]

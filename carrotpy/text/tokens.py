@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carrotpy.kernels import Ints, kernel, subkernel
+from carrotpy.kernels import Ints, borrowed, kernel, subkernel
 from carrotpy.text.flags import (
     ADDRESS,
     BREAK,
@@ -58,7 +58,7 @@ _BATCH = 1 << 18  # characters
 _INVISIBLE = "".join(
     map(chr, [0xAD, 0x34F, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)])
 )
-_NEEDLESS = re.compile(f"(?<![^\0-\u058f\u1e00-\u206f])[{_INVISIBLE}]+")
+_NEEDLESS = re.compile(f"[{_INVISIBLE}](?<![^\0-\u058f\u1e00-\u206f\ufeff].)")
 # Beyond plain Latin, Greek and Cyrillic, a letter may have two spellings.
 _IRREGULAR_RANGES = (
     (0x340, 0x388),
@@ -69,12 +69,10 @@ _IRREGULAR_RANGES = (
     (0xF900, 0xFB50),
 )
 # Ligatures, as PDF files have them, and full-width digits and letters.
-_VARIANTS = {
-    code: unicodedata.normalize("NFKC", chr(code))
-    for code in chain(
-        range(0xFB00, 0xFB07), range(0xFF10, 0xFF1A), range(0xFF21, 0xFF3B), range(0xFF41, 0xFF5B)
-    )
-}
+_VARIANTS = "".join(
+    map(chr, [*range(0xFB00, 0xFB07), *range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B)])
+)
+_VARIANT = re.compile(f"[{_VARIANTS}]")
 
 
 class Spans(NamedTuple):
@@ -119,7 +117,11 @@ def tokenise(fields: Sequence[str]) -> Tokens:
 
 def normalise(text: str) -> str:
     """One spelling for what looks the same."""
-    return unicodedata.normalize("NFC", _NEEDLESS.sub("", text).translate(_VARIANTS))
+    return unicodedata.normalize("NFC", _VARIANT.sub(_plain, _NEEDLESS.sub("", text)))
+
+
+def _plain(variant: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", variant[0])
 
 
 def _lengths(texts: list[str]) -> Ints:
@@ -128,26 +130,21 @@ def _lengths(texts: list[str]) -> Ints:
 
 
 def _tokenise(texts: list[str], lengths: Ints) -> Tokens:
-    cells, irregular = _cells(texts, lengths)
-    if len(irregular):
-        for field in irregular.tolist():
+    cells = code_points("\n".join([*texts, _PADDING]))
+    if _classify(cells, _character_table()):
+        irregular = lengths.cumsum().searchsorted((cells & _IRREGULAR != 0).nonzero()[0], "right")
+        before = texts.copy()
+        for field in set(irregular.tolist()):
             texts[field] = normalise(texts[field])
-        lengths = _lengths(texts)
-        cells, _ = _cells(texts, lengths)
+        if texts != before:
+            lengths, cells = _lengths(texts), code_points("\n".join([*texts, _PADDING]))
+            _classify(cells, _character_table())
     fields, places, starts, ends, flags, hashes = _scan(cells, lengths)
     numbers, firsts = number(hashes)
     places = places[firsts]
     words = Words(cells, places, places + (ends[firsts] - starts[firsts])).packed()
     words.codes[:] &= _CODE
     return Tokens(Spans(texts, fields, starts, ends), flags, numbers.astype(np.int32), words, hashes[firsts])
-
-
-def _cells(texts: list[str], lengths: Ints) -> tuple[Ints, Ints]:
-    """The texts' cells, and the texts that have an irregular character."""
-    cells = code_points("\n".join([*texts, _PADDING]))
-    if not _classify(cells, _character_table()):
-        return cells, lengths[:0]
-    return cells, np.unique(lengths.cumsum().searchsorted((cells & _IRREGULAR).nonzero()[0], "right"))
 
 
 def _concatenate(batches: list[Tokens]) -> Tokens:
@@ -187,7 +184,7 @@ def _character_table() -> Ints:
     lower[code_points("’")] = ord("'")
     for first, last in _IRREGULAR_RANGES:
         lower[first:last] |= _IRREGULAR
-    lower[[*marks, *map(ord, _INVISIBLE), *_VARIANTS]] |= _IRREGULAR
+    lower[[*marks, *map(ord, _INVISIBLE), *map(ord, _VARIANTS)]] |= _IRREGULAR
     return classes << _CLASS_SHIFT | lower
 
 
@@ -204,7 +201,7 @@ def _classify(codes: Ints, table: Ints) -> bool:
 @kernel
 def _scan(cells: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
     """Each field's first token; and each token's place in the cells, bounds in its field, flags and hash."""
-    most = len(cells) // 2
+    cells, most = borrowed(cells), len(cells) // 2
     places, hashes = np.empty(most, np.int64), np.empty(most, np.uint64)
     starts, ends, flags = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint32)
     fields = np.empty(len(lengths) + 1, np.int64)

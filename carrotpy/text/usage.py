@@ -19,8 +19,8 @@ class Usage(NamedTuple):
     marks: Ints
 
     @classmethod
-    def of(cls, words: Words, terms: Ints, flags: Ints, offsets: Ints) -> "Usage":
-        return cls(*_tally(*words, terms, flags, offsets))
+    def of(cls, words: Words, terms: Ints, flags: Ints, offsets: Ints, has_polish: bool) -> "Usage":
+        return cls(*_tally(*words, terms, flags, offsets, has_polish))
 
     @property
     def lower(self) -> Bools:
@@ -67,7 +67,7 @@ class Usage(NamedTuple):
 
     def with_unused(self, count: int) -> "Usage":
         """With some more terms, of which the input shows nothing."""
-        return Usage(*(np.concatenate((array, np.zeros(count, array.dtype))) for array in self))
+        return Usage(*[np.concatenate((array, np.zeros(count, array.dtype))) for array in self])
 
 
 def split_by_language(numbers: Ints, word_count: int, languages: Ints, offsets: Ints) -> tuple[Ints, Ints]:
@@ -97,17 +97,17 @@ def _split(
 
 @kernel
 def _tally(
-    codes: Ints, starts: Ints, ends: Ints, terms: Ints, flags: Ints, offsets: Ints
+    codes: Ints, starts: Ints, ends: Ints, terms: Ints, flags: Ints, offsets: Ints, has_polish: bool
 ) -> tuple[Ints, Ints]:
     counts, dots = np.zeros(len(starts), np.int64), np.zeros(len(starts), np.int64)
     marks, accents = np.zeros(len(starts), np.uint8), np.zeros(len(starts), np.uint8)
-    for term in range(len(starts)):
+    for term in range(len(starts) * has_polish):
         for at in range(starts[term], ends[term]):
             accents[term] |= _ACCENTED * ((codes[at] >= _FIRST_ACCENTED) & (codes[at] <= _LAST_ACCENTED))
     for document in range(len(offsets) - 1):
         first, end = offsets[document], offsets[document + 1]
         accented = 0
-        for token in range(first, end):
+        for token in range(first, end * has_polish):
             accented |= accents[terms[token]]
         for token in range(first, end):
             term, flag = terms[token], flags[token]

@@ -11,7 +11,7 @@ import stopwordsiso
 from carrotpy.errors import InputError
 from carrotpy.kernels import Floats
 from carrotpy.paths import DICTIONARIES
-from carrotpy.text.flags import BEFORE_NOUN, BEFORE_VERB, CONNECTOR, DETERMINER, PHRASAL, STOP
+from carrotpy.text.flags import ACRONYM, BEFORE_NOUN, BEFORE_VERB, CONNECTOR, DETERMINER, PHRASAL, STOP
 from carrotpy.text.words import Table, Words
 
 OWN_LANGUAGES = ("en", "pl")
@@ -77,4 +77,6 @@ def ignored_words(language: str) -> Table:
     flags = dict.fromkeys(stop_words(language), STOP)
     for flag, words in {CONNECTOR: connectors, **_ROLES.get(language, {})}.items():
         flags.update({word: flags.get(word, STOP) | flag for word in words.split()})
+    for word in flags.keys() & " ".join(entries("acronyms.txt")).lower().split():
+        flags[word] |= ACRONYM
     return Table(Words.of(flags).hashes(), np.array(list(flags.values()), np.uint32))
