@@ -71,7 +71,7 @@ def subkernel(function: Function) -> Function:
 
 @subkernel
 def borrowed(array: NDArray[Any]) -> NDArray[Any]:
-    """A view of a kernel's argument whose references are not counted, which is slow in a subkernel with a loop.
+    """A view of a kernel's argument, to pass to subkernels without the cost of counting its references.
 
     The array must be contiguous and not made by the kernel, and the view must not be returned.
     """

@@ -180,7 +180,7 @@ def _abbreviations(words: Words, keys: Words, parts: Ints, usage: Usage) -> list
 
 
 def _flag_cues(hashes: Ints, key_hashes: Ints, cue_flags: Ints, flags: Ints) -> None:
-    """Flag each word that has a cue's key, or the key that the cue's word has in the text. The cues are last."""
+    """Flag each word that has a cue's key, or the key that its word has in the text. Cues come last."""
     words = Table(hashes[-len(cue_flags) :], cue_flags)[hashes]
     met = (words != 0).nonzero()[0]
     by_key: dict[int, int] = {}
