@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from time import perf_counter
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from benchmarks.tables import heading, row
 from carrotpy.config import Config
@@ -20,7 +21,6 @@ from carrotpy.pipeline import Pipeline
 from carrotpy.web.app import create_app
 
 SIZES = (100, 1_000, 5_000)
-HEADERS = {"HX-Request": "true", "HX-Trigger": "tuning"}
 
 
 def slider_seconds(
@@ -28,6 +28,7 @@ def slider_seconds(
     query: str = "",
     slider: str = "merge_threshold",
     moves: int = 20,
+    edits: int = 0,
     **state: str,
 ) -> list[float]:
     """The time of each request of a drag, no two of them alike. `state` is more of the address."""
@@ -43,14 +44,21 @@ def slider_seconds(
         path.write_bytes(fixture(search))
         client = create_app(Config(sources={"saved": {"type": "fixtures", "path": path}})).test_client()
 
-        def move(value: float) -> float:
-            started = perf_counter()
-            reply = client.get("/", query_string={"q": search.query, slider: value, **state}, headers=HEADERS)
-            seconds = perf_counter() - started
-            assert reply.status_code == 200, reply.text
-            return seconds
+        shown = urlencode({"q": search.query, **state})
+        for number in range(edits):
+            label = client.get(f"/export/groups.json?{shown}").json["clusters"][number]["labels"][0]
+            form = {"state": shown, "kind": "rename", "target": label, "label": f"Group {number}"}
+            shown = urlsplit(client.post("/edit", data=form).location).query
 
-        return list(map(move, values))[1:]  # the first also reads and analyses the documents
+        times = []
+        for value in values:  # as the script asks: from the address on screen, which it also sends
+            address = urlencode(dict(parse_qsl(shown)) | {slider: value})
+            started = perf_counter()
+            reply = client.get(f"/?{address}", headers={"HX-Request": "true", "X-Seen": shown})
+            times.append(perf_counter() - started)
+            assert reply.status_code == 200, reply.text
+            shown = urlsplit(reply.headers["Content-Location"]).query
+        return times[1:]  # the first also reads and analyses the documents
 
 
 def main(files: Sequence[str]) -> None:
@@ -64,6 +72,7 @@ def main(files: Sequence[str]) -> None:
             "a chosen group": {"group": best},
             "treemap": {"view": "treemap"},
             "map": {"panel": "map"},
+            "three edits": {"edits": 3},
         }
         for name, state in views.items():
             times = [

@@ -26,7 +26,7 @@ class Call(NamedTuple):
 
 def send(connection: http.client.HTTPConnection, call: Call) -> tuple[int, bytes]:
     """The reply's status and body; status 0 if there was none."""
-    headers = {"HX-Request": "true", "HX-Trigger": "tuning"} if call.from_htmx else {}
+    headers = {"HX-Request": "true"} if call.from_htmx else {"Accept": "text/html"}
     try:
         connection.request("POST" if call.body else "GET", call.path, call.body, headers)
         reply = connection.getresponse()

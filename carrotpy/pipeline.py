@@ -1,6 +1,6 @@
 """From documents to labelled groups: analyse, group, label. Every interface goes through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
 from carrotpy.clusters import Cluster, Evidence, Explanation, Piece
@@ -145,12 +145,12 @@ def _tidy(clusters: list[Cluster]) -> None:
             _tidy(found.clusters)
 
 
-def warm_up() -> None:
+def warm_up(algorithms: Iterable[Algorithm] = get_args(Algorithm)) -> None:
     """Compile or load every kernel and table, so that the first real request does not wait for them."""
     texts = [
         *(f"Solar panels on the roof, part {part}" for part in range(30)),
         *(f"Ceny pomp ciepła w Krakowie, część {part}" for part in range(30)),
     ]
     pipeline = Pipeline([Document(text, text, "https://example.org/page") for text in texts])
-    for algorithm in get_args(Algorithm):
+    for algorithm in algorithms:
         pipeline.cluster(Parameters(algorithm=algorithm))

@@ -1,17 +1,20 @@
 """GET /healthz: ready once the kernels are compiled."""
 
 import logging
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from typing import Literal
 
 from flask import Blueprint, Response
 
-from carrotpy import pipeline
+from carrotpy import kernels, pipeline
+from carrotpy.parameters import Parameters
 from carrotpy.web.process import freeze_loaded_objects
 from carrotpy.web.replies import Reply, json_reply
 
 blueprint = Blueprint("health", __name__)
 log = logging.getLogger(__name__)
+
+LOADING_SECONDS = 0.5
 
 Status = Literal["starting", "ok", "failed"]
 
@@ -26,13 +29,24 @@ class WarmUp:
     def __init__(self) -> None:
         self.status: Status = "starting"
         self._started = Lock()
+        self._can_group = Event()
 
     def start(self) -> None:
         if self._started.acquire(blocking=False):
             Thread(target=self._run, name="warm-up", daemon=True).start()
 
+    def is_compiling_default(self) -> bool:
+        """Whether grouping with the default algorithm would wait for the compiler. Loading takes a moment."""
+        return (
+            self._started.locked()
+            and not self._can_group.wait(LOADING_SECONDS)
+            and kernels.compiling.is_set()
+        )
+
     def _run(self) -> None:
         try:
+            pipeline.warm_up([Parameters().algorithm])
+            self._can_group.set()
             pipeline.warm_up()
         except Exception:
             log.exception("The kernels could not be compiled.")
@@ -40,6 +54,7 @@ class WarmUp:
         else:
             freeze_loaded_objects()
             self.status = "ok"
+        self._can_group.set()
 
 
 warm_up = WarmUp()

@@ -21,9 +21,10 @@ QUIET = [
 ]
 
 
-def make_app(folder, wiki_url, **server):
+def make_app(folder, wiki_url, first_sources=None, **server):
     """Its sources are the samples and a stand-in for both Wikipedias."""
     sources = {
+        **(first_sources or {}),
         "samples": {},
         "wikipedia-en": {"url": wiki_url},
         "wikipedia-pl": {"url": wiki_url},

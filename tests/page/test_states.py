@@ -2,17 +2,22 @@
 
 import json
 import mimetypes
+import re
 import socket
+import threading
 import time
 from base64 import b64encode
 from hashlib import sha384
 
 import pytest
+from click.testing import CliRunner
 from flask import Blueprint
 
+from carrotpy.cli import main
+from carrotpy.web.health import WarmUp
 from carrotpy.web.pages import chrome
 from tests.page.harness import make_app
-from tests.page.reading import HTMX, labels, texts, upload
+from tests.page.reading import HTMX, address_of, labels, link, positions, texts, upload
 from tests.sources.standin import Answer
 
 TABLE = """Tytuł;Opis;Uwagi
@@ -175,3 +180,54 @@ def test_scripts_have_their_type_whatever_the_system_says(tmp_path, wiki):
     mimetypes.add_type("text/plain", ".js")
     chrome.install(Blueprint("any", __name__))
     assert make_app(tmp_path, wiki.url).test_client().get("/static/base.js").mimetype == "text/javascript"
+
+
+def test_results_stay_until_the_user_searches_again(client, wiki, monkeypatch):
+    def found(title):
+        site = {"server": "//wiki.example", "articlepath": "/$1"}
+        return {"query": {"search": [{"title": title, "snippet": "owls"}], "general": site}}
+
+    wiki.answer = lambda request: found("First")
+    address = address_of(client.get("/?q=changing&source=wikipedia-en"))
+    wiki.answer = lambda request: found("Second")
+    later = time.time() + 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    clicked = client.get(f"{address}&group=(other)", headers=HTMX)
+    assert texts("<h3>(.*?)</h3>", clicked) == ["First"]
+    assert texts("<h3>(.*?)</h3>", client.get(link(clicked, "search-again"))) == ["Second"]
+    later += 24 * 3600
+    assert "from a new search" in client.get(address).text
+
+
+def test_a_result_of_a_local_index_opens_whole_with_the_query_and_the_phrases_marked(tmp_path, wiki):
+    filler = " ".join(["Nothing much happens here."] * 40)
+    notes = [
+        f"An owl keeps a tree nest {n}. {filler} More owls want tree nests. The end {n}." for n in range(3)
+    ]
+    notes += ["An owl hunts mice.", "The owl is a symbol.", "Owl feathers."]
+    (tmp_path / "notes.jsonl").write_text("\n".join(json.dumps({"text": note}) for note in notes))
+    index = str(tmp_path / "notes.db")
+    assert CliRunner().invoke(main, ["index", str(tmp_path / "notes.jsonl"), "--into", index]).exit_code == 0
+    client = make_app(tmp_path, wiki.url, {"notes": {"type": "index", "path": index}}).test_client()
+    group = labels(client.get("/?q=owl&algorithm=stc"))[0]
+    brief = client.get(f"/?q=owl&algorithm=stc&group={group}")
+    assert not set(texts('class="text">(.*?)</p>', brief)) & set(notes)
+    whole = client.get(link(brief, f"whole-{positions(brief)[0]}"))
+    (text,) = re.findall(r'class=whole.*?class="text">(.*?)</p>', whole.text, re.S)
+    assert re.sub("<[^>]*>", "", text) in notes
+    assert re.findall('<mark class="query">(.*?)</mark>', text) == ["owl", "owls"]
+    assert "<mark>" in text
+
+
+def test_a_browser_is_told_that_the_first_start_compiles(client, monkeypatch):
+    compiled, compiling = threading.Event(), threading.Event()
+    compiling.set()
+    monkeypatch.setattr("carrotpy.kernels.compiling", compiling)
+    monkeypatch.setattr("carrotpy.pipeline.warm_up", lambda *_: compiled.wait())
+    monkeypatch.setattr("carrotpy.web.pages.views.warm_up", warm_up := WarmUp())
+    warm_up.start()
+    waiting = client.get("/?q=jaguar", headers={"Accept": "text/html,*/*;q=0.8"})
+    assert (headline(waiting), waiting.headers["Refresh"]) == ("Getting ready for first use", "1")
+    assert labels(client.get("/?q=jaguar"))
+    compiled.set()
+    assert labels(client.get("/?q=jaguar", headers={"Accept": "text/html"}))

@@ -21,7 +21,7 @@ from tests.server.examples import CSV, DOCUMENTS, GROUPS, SOLR_REPLY, members
 def test_healthz_is_ready_only_once_the_kernels_are(client, monkeypatch):
     compiled = Event()
     monkeypatch.setattr(health, "warm_up", health.WarmUp())
-    monkeypatch.setattr("carrotpy.pipeline.warm_up", compiled.wait)
+    monkeypatch.setattr("carrotpy.pipeline.warm_up", lambda *_: compiled.wait())
     assert [client.get("/healthz").status_code for _ in range(2)] == [503, 503]
     compiled.set()
     while health.warm_up.status == "starting":

@@ -49,7 +49,7 @@ def failure(error: Exception, template: str = "error.html", **context: object) -
     return response
 
 
-def waiting(progress: NotReady) -> Response:
-    """The script asks again by itself, and a whole page reloads."""
+def waiting(progress: NotReady | None = None) -> Response:
+    """For a model, or else for the compiler. The script asks again by itself, and a whole page reloads."""
     html = render_template("page/progress.html" if from_htmx() else "page/waiting.html", progress=progress)
     return Response(html, 202, {"Refresh": "1", "Cache-Control": "no-store"})

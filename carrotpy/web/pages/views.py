@@ -7,10 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from carrotpy.errors import CarrotpyError, InputError
 from carrotpy.result import is_saved
+from carrotpy.web.health import warm_up
 from carrotpy.web.pages.chrome import from_htmx
 from carrotpy.web.pages.editing import edited
 from carrotpy.web.pages.explorer import Explorer
-from carrotpy.web.pages.failures import failure
+from carrotpy.web.pages.failures import failure, waiting
 from carrotpy.web.pages.grouped import Grouped
 from carrotpy.web.pages.state import REQUESTS, State, arguments, parsed
 from carrotpy.web.pages.uploads import ACCEPTED, expires_in, unread_controls, uploaded_file
@@ -34,6 +35,10 @@ def index() -> ResponseReturnValue:
         return render_template("page/home.html")
     if any(name in request.args for name in REQUESTS) and not from_htmx():
         return redirect(str(state.address()))
+    if (
+        request.accept_mimetypes.best == "text/html" and warm_up.is_compiling_default()
+    ):  # a program just waits
+        return waiting()
     try:
         grouped = Grouped(state)
         return _shown(Explorer(grouped, _seen(grouped) if state.view.group else None))

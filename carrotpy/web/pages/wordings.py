@@ -59,5 +59,7 @@ def _wording(template: str, translation: str) -> _Wording:
     """Each value ends where the text after it first stands, so matching never tries another way."""
     first, *rest = map(re.escape, template.split("{}"))
     values = [*(f"(?>(.*?){text})" for text in rest[:-1]), *(f"(.*){text}" for text in rest[-1:])]
+    if values and not first:  # what stands before a colon is a file's name, and no part of the first value
+        values[0] = values[0].replace(".*?", "(?:(?!: ).)*?", 1)
     pattern = re.compile(first + "".join(values), re.DOTALL)
     return _Wording(pattern, translation, len(template.replace("{}", "")), template.endswith("{}"))
