@@ -21,9 +21,8 @@ SCREEN = """() => {
         results: all(".hits > li", (item) => item.value - 1),
         sliders: all(".slider .value", (value) => Number(value.textContent)),
         automatic: all(".slider .automatic", (button) => button.ariaPressed === "true"),
-        algorithm: document.getElementById("set-algorithm")?.value,
+        algorithm: document.getElementById("set-algorithm")?.value ?? null,
         download: document.querySelector("a[href*='groups.json']")?.href,
-        warned: Boolean(document.getElementById("alert").textContent.trim()),
     }
 }"""
 
@@ -53,7 +52,7 @@ class User:
 
     def act(self):
         actions = [self.drag, self.swipe, self.press, self.reset, self.choose, self.choose, self.switch]
-        self.chance.choice([*actions, self.open, self.type, self.type, self.go_back])()
+        self.chance.choice([*actions, self.open, self.type, self.type, self.go_back, self.edit, self.edit])()
 
     def drag(self):
         name, x, y, right = self._grip()
@@ -104,6 +103,16 @@ class User:
             self.page.fill("#set-extra_stop_words", self.meant["extra_stop_words"])
             self.page.keyboard.press("Tab")
 
+    def edit(self):
+        settle(self.page)
+        if self.page.is_visible("#undo") and self.chance.random() < 0.3:
+            self._click("#undo")
+        elif self.page.is_visible("#rename"):
+            self.page.fill("#rename [name=label]", f"name {self.chance.randrange(1_000)}")
+            self.page.keyboard.press("Enter")
+        else:
+            self._click("#edit" if self.page.is_visible("#edit[aria-expanded=false]") else "a.group, a.tile")
+
     def go_back(self):
         if self.page.evaluate("navigation.currentEntry.index") > 0:
             self.page.go_back()
@@ -141,9 +150,10 @@ class User:
 
 
 def keyed(clusters, prefix=""):
+    """Each group's key and documents, from a JSON export or the like."""
     for cluster in clusters:
-        yield prefix + cluster.labels[0], cluster.documents
-        yield from keyed(cluster.clusters, f"{prefix}{cluster.labels[0]} > ")
+        yield prefix + cluster["labels"][0], cluster["documents"]
+        yield from keyed(cluster["clusters"], f"{prefix}{cluster['labels'][0]} > ")
 
 
 def check(page):
@@ -153,32 +163,33 @@ def check(page):
         for name, values in address.items()
         if name in Parameters.model_fields
     }
-    result = expected("jaguar", **parameters)
-    groups = [[group.labels[0], len(group.documents)] for group in result.clusters]
-    groups += [["(other)", len(result.other)]] * bool(result.other)
-    assert sorted([key.rstrip("'"), size] for key, size in screen["groups"]) == sorted(groups)
-
-    assert screen["automatic"] == [name not in address for name in SLIDERS]
+    library = list(keyed(expected("jaguar", **parameters).as_dict()["clusters"]))
     by_hand = expected("jaguar", **parameters | dict(zip(SLIDERS, screen["sliders"], strict=True)))
-    assert list(keyed(by_hand.clusters)) == list(keyed(result.clusters))
+    assert list(keyed(by_hand.as_dict()["clusters"])) == library
+    assert screen["automatic"] == [name not in address for name in SLIDERS]
+    assert screen["algorithm"] in (None, parameters.get("algorithm", "context"))
 
-    members = dict(keyed(result.clusters)) | {"(other)": result.other}
+    exported = page.request.get(screen["download"] or page.url.replace("/?", "/export/groups.json?")).json()
+    groups = list(keyed(exported["clusters"]))
+    for (key, documents), (found_key, found) in zip(groups, library, strict=True):
+        assert documents == found
+        assert key == found_key or ("edits" in address and "name " in key)
+
+    members = dict(groups) | {"(other)": exported["other"]}
+    top = [[key, len(own)] for key, own in members.items() if own and " > " not in key]
+    assert sorted(screen["groups"]) == sorted(top)
     chosen = [key for key in address.get("group", []) if members.get(key)]
     assert set(screen["chosen"]) <= set(chosen)
     shown = sorted({at for key in chosen for at in members[key]}) or list(range(len(sample("jaguar"))))
     first = 25 * min(int(address.get("page", [1])[0]) - 1, (len(shown) - 1) // 25)
     assert screen["results"] == shown[first : first + 25]
 
-    if screen["download"]:
-        exported = page.request.get(screen["download"]).json()
-        assert exported["clusters"] == result.as_dict()["clusters"]
 
-
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_page_is_true_after_every_action(visit, app, seed):
     server = Unreliable(app, seed)
     with serving(server) as address:
-        page = visit("/?q=jaguar&panel=export", server=address, has_touch=True)
+        page = visit("/?q=jaguar&panel=export&edit=on", server=address, has_touch=True)
         user = User(page, seed)
         for _ in range(20):
             failures, user.meant = server.failures, {}

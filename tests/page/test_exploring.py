@@ -101,6 +101,17 @@ def test_why_lists_base_clusters_and_merges_only_when_asked(client):
     assert all(float(overlap) >= 0.3 for overlap in re.findall(r'"figure">([\d.]+)<', merges))
 
 
+@pytest.mark.parametrize("algorithm", ["context", "stc"])
+def test_why_counts_within_the_group_and_merges_only_phrases_that_it_lists(client, algorithm):
+    for group in expected("jaguar", algorithm=algorithm).clusters[:6]:
+        reply = get(client, algorithm=algorithm, group=group.label, why="on")
+        rows = [row.strip().split("\n") for row in texts("<tr>(\\s+<td>.*?)</tr>", reply)]
+        counts = {row[0]: row[2].split() for row in rows if len(row) == 3}
+        assert counts
+        assert all(0 < int(own) <= int(size) == len(group.documents) for own, _, size in counts.values())
+        assert {phrase for row in rows if len(row) == 2 for phrase in row[0].split(" + ")} <= set(counts)
+
+
 def test_a_label_is_added_to_the_query_without_repeating_it(client):
     found = expected("jaguar", merge_threshold=0.4).clusters
     label = next(group.labels[0] for group in found if group.labels[0].endswith(" Jaguar"))

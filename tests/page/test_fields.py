@@ -59,7 +59,11 @@ def test_a_chart_counts_the_chosen_group_and_each_bar_leads_to_its_results(clien
     group = exported(client, table).json["clusters"][0]
     reply = client.get(f"{table}&split={field}&group={group['labels'][0]}")
     bars = dict(
-        zip(texts('class="name">(.*?)<', reply), map(int, texts('class="size">(.*?)<', reply)), strict=True)
+        zip(
+            texts('class="name">(.*?)<', reply),
+            map(int, texts('class="size[^>]*>(.*?)<', reply)),
+            strict=True,
+        )
     )
     if bucket:
         assert +Counter(bars) == Counter(bucket(ROWS[at][field]) for at in group["documents"])

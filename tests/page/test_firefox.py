@@ -87,6 +87,19 @@ def test_typing_a_setting_and_choosing_a_tile(firefox):
     assert firefox.texts("#results-title") == [address["group"]]
 
 
+def test_renaming_a_group_and_undoing_it(firefox):
+    firefox.open(JAGUAR + "&edit=on")
+    firefox.find(".group").click()
+    name = firefox.find("#rename [name=label]")
+    name.clear()
+    name.send_keys("Mine" + Keys.ENTER)
+    assert firefox.settled()["group"] == "Mine"
+    assert firefox.texts(LABELS) == ["Mine", *labels()[1:]]
+    firefox.find("#undo").click()
+    firefox.settled()
+    assert firefox.texts(LABELS) == labels()
+
+
 def test_opening_a_file(firefox, tmp_path):
     (tmp_path / "notes.txt").write_text("solar panels on roofs\nheat pumps\ncheap solar panels")
     firefox.open("/upload")

@@ -8,6 +8,7 @@ import threading
 import time
 from base64 import b64encode
 from hashlib import sha384
+from io import BytesIO
 
 import pytest
 from click.testing import CliRunner
@@ -231,3 +232,13 @@ def test_a_browser_is_told_that_the_first_start_compiles(client, monkeypatch):
     assert labels(client.get("/?q=jaguar"))
     compiled.set()
     assert labels(client.get("/?q=jaguar", headers={"Accept": "text/html"}))
+
+
+def test_a_file_that_is_too_large_or_has_no_records_leaves_a_form_for_another(client):
+    large = client.post("/upload", data={"file": (BytesIO(bytes(33 * 2**20)), "large.txt")})
+    assert (large.status_code, "the limit is 32 MB." in texts('"notice danger">(.*?)</p>', large)[0]) == (
+        413,
+        True,
+    )
+    for reply in (large, client.get(upload(client, b"title,text\n", "header.csv"))):
+        assert 'type="file"' in reply.text

@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import shutil
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +13,7 @@ from carrotpy.cli import main
 from carrotpy.parameters import Parameters
 from carrotpy.pipeline import Pipeline
 from tests.page.reading import HTMX, expected, labels, link, sample, texts, upload
+from tests.server.programs import require
 
 JAGUAR = "/?q=jaguar&source=samples"
 TUNED = {"merge_threshold": 0.55, "stop_words": False, "banned_labels": ["big cats", "it's $HOME"]}
@@ -129,3 +132,14 @@ def test_copied_settings_give_the_groups_on_screen(client, tmp_path, monkeypatch
     assert as_json.json["clusters"] == groups
     assert table.headers["Content-Disposition"] == "attachment; filename=jaguar-groups.csv"
     assert excel.data.startswith(b"PK")
+
+
+def test_a_copied_command_spells_out_control_codes(client):
+    reply = client.get("/", query_string={"q": "jaguar", "panel": "export", "banned_labels": "a\x1b[2J'ż"})
+    command = texts("<pre[^>]*>(.*?)</pre>", reply)[0]
+    assert command.isprintable()
+    shell = require(shutil.which("bash"), "bash")
+    echoed = subprocess.run(
+        [shell, "-c", f"printf %s {command.split('--banned-labels ')[1]}"], capture_output=True
+    )
+    assert echoed.stdout.decode() == "a\x1b[2J'ż"

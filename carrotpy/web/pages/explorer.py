@@ -107,9 +107,12 @@ class Explorer:
         more = min(2 * asked, source.max_results, store().limits.request_documents)
         return more if more > asked == len(self.search.documents) else None
 
-    def explain(self, group: Group) -> Explanation | None:
-        cluster = group.cluster
-        return cluster.evidence.explain(cluster) if cluster and cluster.evidence else None
+    def explain(self, group: Group) -> Explanation:
+        """With the phrases that most of its results have first."""
+        if not (group.cluster and group.cluster.evidence):
+            return Explanation([], [])
+        bases, merges = group.cluster.evidence.explain(group.cluster)
+        return Explanation(sorted(bases, key=lambda base: -len(base.documents)), merges)
 
     def can_ban(self, group: Group) -> bool:
         """Only a label that the present settings gave can be banned."""

@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound
 
 from carrotpy.errors import CarrotpyError, LimitError, SourceError, translatable
@@ -31,9 +31,10 @@ def install(blueprint: Blueprint) -> None:
     blueprint.app_errorhandler(NotReady)(waiting)
 
 
-def failure(error: Exception, template: str = "error.html", **context: object) -> Response:
+def failure(error: Exception, template: str = "", **context: object) -> Response:
     if not isinstance(error, CarrotpyError | HTTPException):
         log.error("A page failed.", exc_info=error)
+    template = template or ("page/upload.html" if request.endpoint == "pages.upload" else "error.html")
     headline = next(text for kind, text in HEADLINES.items() if isinstance(error, kind))
     html = render_template(
         "alert.html" if from_htmx() else template,

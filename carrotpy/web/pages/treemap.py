@@ -11,6 +11,9 @@ UPRIGHT, WIDE = (100, 130), (220, 100)
 """The width and height of the page's treemap and the report's. The style sheets have the same ratios."""
 HEADING = 7
 SMALLEST_PARENT = 24
+"""Its shorter side."""
+SMALLEST_CHILD = 70
+"""Its area."""
 
 
 class Box(NamedTuple):
@@ -35,12 +38,14 @@ class Tile(NamedTuple):
 
 def tiles(groups: Sequence[Group], *, wide: bool = False) -> Iterator[Tile]:
     """The largest groups, with their subgroups inside them where there is room."""
-    largest = _largest(groups)
+    largest = _largest(groups, sum(_sizes(groups)) / 1e6)
     frame = Box(0, 0, *(WIDE if wide else UPRIGHT))
     boxes = squarify(_sizes(largest), frame)
     for number, (group, box) in enumerate(zip(largest, boxes, strict=True)):
         hue = None if group.is_other else number % HUES
-        children = _largest(group.children) if min(box.width, box.height) >= SMALLEST_PARENT else []
+        has_room = min(box.width, box.height) >= SMALLEST_PARENT
+        min_weight = group.weight * SMALLEST_CHILD / (box.width * box.height)
+        children = _largest(group.children, min_weight) if has_room else []
         yield Tile(group, box.in_percent(frame), hue, "parent" if children else "leaf")
         inside = Box(box.x + 0.7, box.y + HEADING, box.width - 1.4, box.height - HEADING - 0.7)
         sizes = _sizes(children)
@@ -79,11 +84,12 @@ def _worst(strip: Sequence[float], side: float) -> float:
     return max(max(strip) / square, square / min(strip))
 
 
-def _largest(groups: Sequence[Group]) -> list[Group]:
-    """A sum may be nothing, or too little beside the others to draw."""
-    least = sum(_sizes(groups)) / 1e6
-    visible = [group for group in groups if group.weight > least]
-    return sorted(visible, key=lambda group: -group.weight)[:MOST_TILES]
+def _largest(groups: Sequence[Group], min_weight: float) -> list[Group]:
+    """Those that are large enough to draw, in order, but with Other last."""
+    visible = sorted(
+        (group for group in groups if group.weight > min_weight), key=lambda group: -group.weight
+    )
+    return sorted(visible[:MOST_TILES], key=lambda group: group.is_other)
 
 
 def _sizes(groups: Sequence[Group]) -> list[float]:

@@ -55,11 +55,7 @@ def edit() -> ResponseReturnValue:
 def upload() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("page/upload.html")
-    try:
-        data, name = uploaded_file()
-    except InputError as error:
-        return failure(error, "page/upload.html")
-    return redirect(_opened(data, name), 303)
+    return redirect(_opened(*uploaded_file()), 303)
 
 
 def _opened(data: bytes, name: str) -> str:
