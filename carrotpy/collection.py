@@ -2,17 +2,20 @@
 
 from importlib import import_module
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
 
 from carrotpy.documents import Document, Texts
-from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Embeddings
 from carrotpy.features.lists import Lists
+from carrotpy.features.passages import flag_repeated_passages
 from carrotpy.fields.records import Records
+from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Ints
+from carrotpy.labelling.labels import labeller
 from carrotpy.parameters import Parameters, TextParameters
 from carrotpy.text.analysis import analyse
 
@@ -24,7 +27,8 @@ _BYTES_PER_CHARACTER = 40  # of an analysis with its phrases; measured on web sn
 class Collection:
     """Documents, their query and their embeddings. A pipeline shares one with all its results.
 
-    A *position* is a place in the input. A *row* is a place in the corpus, which has each text once.
+    A *position* is a place in the input. A *row* is a place in the corpus, which has no blank
+    document, and only one copy of each page.
     Threads may share one: the kept stages never change, and at worst two threads compute the same one.
     """
 
@@ -42,7 +46,7 @@ class Collection:
     @property
     def rows(self) -> Ints:
         """Each position's row, or -1 if the document is blank."""
-        return self._distinct[1]
+        return self._layout.rows
 
     @property
     def nbytes(self) -> int:
@@ -57,20 +61,19 @@ class Collection:
         corpora = self._corpora
         corpus = corpora.get(key)
         if corpus is None:
-            texts = self._distinct[0]
-            titles, snippets, urls = zip(*texts, strict=True) if texts else ((), (), ())
-            corpus = Corpus(analyse(snippets, parameters, titles=titles, urls=urls, query=self.query), urls)
+            corpus = self._analysed(parameters)
             self._corpora = dict([*corpora.items(), (key, corpus)][-_ANALYSES_KEPT:])
         return corpus
 
     def grouping(self, parameters: Parameters) -> Grouping:
         """Unlabelled groups of rows. Two algorithms need scikit-learn, so each is loaded when it is used."""
         algorithm = import_module(f"carrotpy.grouping.{parameters.algorithm}")
-        return algorithm.group(self.corpus(parameters), parameters)
+        corpus = self.corpus(parameters)
+        return algorithm.group(corpus, parameters, labeller(corpus, parameters))
 
     def positions(self, rows: Lists) -> list[list[int]]:
         """Turn lists of rows into lists of positions, in rank order."""
-        by_row = rows.transposed(len(self._distinct[0]) + 1)  # with one more, empty, for blank documents
+        by_row = rows.transposed(len(self._layout.texts) + 1)  # with one more, empty, for blank documents
         return by_row.take(self.rows % by_row.size).transposed(rows.size).tolist()
 
     def rows_of(self, positions: list[int] | Ints) -> Ints:
@@ -78,26 +81,52 @@ class Collection:
         rows = np.unique(self.rows[np.asarray(positions, np.int64)])
         return rows[rows >= 0]
 
+    def _analysed(self, parameters: TextParameters) -> Corpus:
+        texts, _, positions, originals = self._layout
+        titles, snippets, urls = zip(*texts, strict=True) if texts else ((), (), ())
+        analysis = analyse(snippets, parameters, titles=titles, urls=urls, query=self.query)
+        if parameters.stop_words:
+            flag_repeated_passages(analysis)
+        return Corpus(
+            analysis, urls, originals, self.embeddings.vectors[positions] if self.embeddings else None
+        )
+
     @cached_property
     def _characters(self) -> int:
         return sum(len(title) + len(snippet) + len(url) for title, snippet, url, _ in self.documents)
 
     @cached_property
-    def _distinct(self) -> tuple[list[Texts], Ints]:
-        return _distinct(self.documents)
+    def _layout(self) -> "_Layout":
+        return _lay_out(self.documents)
 
 
-def _distinct(documents: list[Document]) -> tuple[list[Texts], Ints]:
-    """One of each text, sorted so that order cannot matter; and each position's row."""
+class _Layout(NamedTuple):
+    texts: list[Texts]
+    """For each row. They are sorted, so that the order of the input cannot matter."""
+    rows: Ints
+    positions: Ints
+    """For each row, one position that has it."""
+    originals: Ints
+    """For each row, the first with the same title and snippet."""
+
+
+def _lay_out(documents: list[Document]) -> _Layout:
+    """Equal texts with addresses are copies of one page. Without, they are answers, and each one counts."""
     texts = [document[:3] for document in documents]
-    distinct: list[Texts] = []
     rows = [-1] * len(texts)
+    positions: list[int] = []
+    originals: list[int] = []
     last_title = last_snippet = None
     for position in sorted(range(len(texts)), key=texts.__getitem__):
-        title, snippet, _ = own = texts[position]
+        title, snippet, url = texts[position]
         if snippet.strip() or title.strip():
-            if snippet != last_snippet or title != last_title:
-                last_title, last_snippet = title, snippet
-                distinct.append(own)
-            rows[position] = len(distinct) - 1
-    return distinct, np.array(rows, np.int64)
+            is_new = snippet != last_snippet or title != last_title
+            if is_new:
+                last_title, last_snippet, original = title, snippet, len(positions)
+            if is_new or not url:
+                positions.append(position)
+                originals.append(original)
+            rows[position] = len(positions) - 1
+    return _Layout(
+        [texts[at] for at in positions], *(np.array(own, np.int64) for own in (rows, positions, originals))
+    )

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
-from carrotpy.clusters import Cluster, Evidence, Explanation, Piece
+import numpy as np
+
+from carrotpy.clusters import OTHER, Cluster, Evidence, Explanation, Piece
 from carrotpy.collection import Collection
 from carrotpy.documents import Document
 from carrotpy.errors import InputError
+from carrotpy.features.bases import ranked_bases
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Model, Progress, checked, embed
 from carrotpy.fields.records import Documents, records_of, whole
-from carrotpy.grouping.stc import ranked_bases
-from carrotpy.kernels import Floats
-from carrotpy.labelling.labels import label
+from carrotpy.kernels import Floats, Ints
+from carrotpy.labelling.labels import labeller
+from carrotpy.labelling.subject import name_subject
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.parameters import Algorithm, Parameters, TextParameters
 from carrotpy.result.explaining import Explainer, Sliders
@@ -83,24 +86,32 @@ class Pipeline:
 
     def cluster(self, parameters: Parameters | None = None) -> Result:
         parameters = parameters or Parameters()
-        grouping = self._collection.grouping(parameters)
-        _, texts = label(self.corpus(parameters), grouping, parameters, self._reject_label)
-        parents = [-1] * len(texts) if grouping.parents is None else grouping.parents.tolist()
+        collection, corpus = self._collection, self.corpus(parameters)
+        grouping, names = collection.grouping(parameters), labeller(corpus, parameters)
+        labels = names.name(grouping, parameters.max_labels, self._reject_label)
+        parents = [-1] * len(labels) if grouping.parents is None else grouping.parents.tolist()
         sizes, scores = grouping.members.lengths.tolist(), grouping.scores.tolist()
 
-        top: list[Cluster] = []
-        children = {-1: top}
-        for group, documents in enumerate(self._collection.positions(grouping.members)):
-            # A dropped group gives way to its subgroups.
-            siblings = children[group] = children[parents[group]]
-            if texts[group] and sizes[group] >= parameters.min_group_size:
-                children[group] = []
-                siblings.append(Cluster(texts[group], documents, scores[group], children[group]))
-        if grouping.parents is not None:
-            _tidy(top)
-        del top[parameters.groups or len(top) :]
+        children: dict[int, list[Cluster]] = {-1: []}
+        for group, documents in enumerate(collection.positions(grouping.members)):
+            children[group] = []
+            # A group that is only the documents of some phrases goes when those are banned.
+            if labels[group] and sizes[group] >= parameters.min_group_size:
+                children[parents[group]].append(
+                    Cluster(labels[group], documents, scores[group], children[group])
+                )
         sliders = Sliders(grouping.merge_threshold, grouping.min_base_score)
-        return Result.numbered(Explainer(self._collection, parameters, sliders, grouping), top)
+        return Result.numbered(
+            Explainer(collection, parameters, sliders, grouping),
+            children[-1],
+            corpus.kept(name_subject, names, parameters.max_term_share),
+            None if grouping.homes is None else np.append(grouping.homes, OTHER)[collection.rows],
+        )
+
+    @property
+    def rows(self) -> Ints:
+        """Each document's row in the corpus, or -1 if it is blank."""
+        return self._collection.rows
 
     def base_scores(self, parameters: Parameters) -> Floats:
         """The scores of all base clusters, best first: the range of the score slider."""
@@ -133,16 +144,6 @@ def _evidence(group: Cluster) -> Evidence:
     if group.evidence is None:
         raise InputError("The group belongs to no result.")
     return group.evidence
-
-
-def _tidy(clusters: list[Cluster]) -> None:
-    """Put promoted subgroups in their places. One subgroup alone does not divide a group."""
-    clusters.sort(key=lambda found: -found.score)
-    for found in clusters:
-        while len(found.clusters) == 1:
-            found.clusters = found.clusters[0].clusters
-        if found.clusters:
-            _tidy(found.clusters)
 
 
 def warm_up(algorithms: Iterable[Algorithm] = get_args(Algorithm)) -> None:

@@ -83,9 +83,12 @@ def test_a_banned_polish_word_is_banned_in_every_case():
     assert carrotpy.cluster(documents, algorithm="stc").clusters == []
 
 
-def test_with_every_label_banned_there_are_no_groups():
+def test_with_every_label_banned_groups_get_numbers_unless_phrases_made_them():
     query, documents = sample("zamek")
-    assert carrotpy.cluster(documents, query, banned_labels=["*"]).other == list(range(len(documents)))
+    named, banned = (carrotpy.cluster(documents, query, banned_labels=own) for own in ([], ["*"]))
+    assert banned.assignments == named.assignments
+    assert [group.labels for group in banned.clusters[:2]] == [["#1"], ["#2"]]
+    assert carrotpy.cluster(documents, query, algorithm="stc", banned_labels=["*"]).clusters == []
 
 
 @pytest.mark.parametrize("algorithm", ["context", "stc"])

@@ -7,15 +7,15 @@ from carrotpy.evaluation.measures import mean, score
 from carrotpy.evaluation.sets import read_set
 
 FLOORS = {
-    "ambient": 0.68,
+    "ambient": 0.70,
     "semeval": 0.47,
     "plwiki": 0.61,
-    "medline": 0.0,
-    "abstracts": 0.0,
-    "tickets": 0.60,
+    "medline": 0.35,
+    "abstracts": 0.27,
+    "tickets": 0.69,
     "questions": 0.73,
-    "headlines-pl": 0.02,
-    "articles-pl": 0.61,
+    "headlines-pl": 0.03,
+    "articles-pl": 0.68,
 }
 
 

@@ -1,28 +1,47 @@
-"""What every algorithm is given, and what it gives back."""
+"""What every algorithm is given."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 
 from carrotpy.features.lists import Lists
-from carrotpy.features.phrases import find_phrases
+from carrotpy.features.phrases import Phrases, find_phrases
 from carrotpy.kernels import Floats, Ints
 from carrotpy.text.analysis import Analysis
+from carrotpy.weights import FITTED, Weights
 
 Stage = TypeVar("Stage")
 
 
 class Corpus:
-    """Distinct, non-blank documents in an order that does not depend on the input's, with their phrases."""
+    """Analysed documents, in an order that does not depend on the input's, and what is computed from them."""
 
-    def __init__(self, analysis: Analysis, urls: Sequence[str]) -> None:
+    def __init__(
+        self,
+        analysis: Analysis,
+        urls: Sequence[str] = (),
+        originals: Ints | None = None,
+        embeddings: Floats | None = None,
+        weights: Weights = FITTED,
+    ) -> None:
+        """`originals` has, for each document, the first one with the same text."""
         self.analysis = analysis
-        self.urls = urls
+        self.urls = list(urls)
         self.size = analysis.size
-        self.phrases = find_phrases(analysis)
-        self.document_phrases = self.phrases.documents.transposed(self.size)
+        self.originals = np.arange(self.size) if originals is None else originals
+        self.embeddings = embeddings
+        self.weights = weights
         self._kept: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return find_phrases(self.analysis)
+
+    @cached_property
+    def document_phrases(self) -> Lists:
+        return self.phrases.documents.transposed(self.size)
 
     def kept(self, stage: Callable[..., Stage], *arguments: Any) -> Stage:
         """`stage(self, *arguments)`, computed again only when the arguments change."""
@@ -31,37 +50,11 @@ class Corpus:
             last = self._kept[stage] = arguments, stage(self, *arguments)
         return last[1]
 
-    def typical_phrases(self, documents: Ints, least: float) -> Ints:
+    def typical_phrases(self, documents: Ints, min_score: float) -> Ints:
         """The base clusters that lie mostly among some documents, those that cover most of them first."""
         phrases = self.phrases
         found, inside = np.unique(self.document_phrases.take(documents).items, return_counts=True)
         precision = inside / phrases.documents.lengths[found]
-        typical = (
-            phrases.is_node[found] & (phrases.scores[found] >= least) & (inside >= 2) & (precision >= 0.5)
-        )
+        is_base = phrases.is_node[found] & (phrases.scores[found] >= min_score)
+        typical = is_base & (inside >= 2) & (precision >= 0.5)
         return found[typical][np.argsort(-(inside * precision)[typical], kind="stable")]
-
-
-class Join(NamedTuple):
-    """Two parts of a group, as phrases, and their likeness when they merged."""
-
-    left: int
-    right: int
-    similarity: float
-
-
-class Grouping(NamedTuple):
-    """Unlabelled groups. Siblings stand best first, and a subgroup after its parent."""
-
-    members: Lists
-    scores: Floats
-    merge_threshold: float
-    min_base_score: float
-    bases: Lists | None = None
-    """The phrases that make each group and are to name it, if the algorithm has such."""
-    parents: Ints | None = None
-    """Each group's parent, or -1."""
-    is_coarse: bool = False
-    """The caller asked for broader groups than the input has, so vague labels will do."""
-    joins: Callable[[int], list[Join]] | None = None
-    """How a group was merged. Called only when someone asks why."""

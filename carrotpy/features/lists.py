@@ -39,6 +39,11 @@ class Lists(NamedTuple):
     def lengths(self) -> Ints:
         return self.offsets[1:] - self.offsets[:-1]
 
+    @property
+    def owners(self) -> Ints:
+        """For each item, the list that it is in."""
+        return np.repeat(np.arange(self.size), self.lengths)
+
     def at(self, place: int) -> Ints:
         return self.items[self.offsets[place] : self.offsets[place + 1]]
 

@@ -38,17 +38,44 @@ class Phrases(NamedTuple):
     """Not every occurrence goes on in the same way: the tree branches here, and this is a base cluster."""
     scores: Floats
 
+    @property
+    def firsts(self) -> Ints:
+        """The first token of each one's first occurrence."""
+        return self.occurrences.items[self.occurrences.offsets[:-1]]
+
+
+class _Text(NamedTuple):
+    """One of each for each token."""
+
+    symbols: Ints
+    documents: Ints
+    flags: Ints
+
+
+class _Run(NamedTuple):
+    """Suffixes that agree in their first `depth` symbols."""
+
+    start: int
+    end: int
+    depth: int
+    words: int
+    """How many of those symbols count."""
+    weight: float
+    """The sum of their tf-idf."""
+    parent: int
+    """The longest phrase that they begin with, or -1."""
+
 
 def find_phrases(analysis: Analysis) -> Phrases:
-    symbols, owners = _symbols(analysis.stems, analysis.flags, analysis.offsets, analysis.stem_documents)
-    tfidf = _tfidf(analysis.stem_counts, analysis.stem_documents, analysis.size)
-    found, is_node, weights, occurrences, holders = _sort(
-        symbols, analysis.flags, owners, tfidf, fewest_uses(analysis.size)
+    text = _Text(
+        *_symbols(analysis.stems, analysis.flags, analysis.offsets, analysis.stem_documents), analysis.flags
     )
-    holding = Lists(found[1], holders)
-    lengths, words = found[2, :-1], found[3, :-1]
-    scores = holding.lengths * LENGTH_FACTORS[words] * weights
-    return Phrases(Lists(found[0], occurrences), holding, lengths, words, is_node, scores)
+    weights = tfidf(analysis.stem_counts, analysis.stem_documents, analysis.size)
+    occurrences, documents, lengths, words, is_node, sums = _sort(text, weights, fewest_uses(analysis.size))
+    holders = Lists(*documents)
+    return Phrases(
+        Lists(*occurrences), holders, lengths, words, is_node, holders.lengths * LENGTH_FACTORS[words] * sums
+    )
 
 
 def fewest_uses(size: int) -> int:
@@ -56,16 +83,12 @@ def fewest_uses(size: int) -> int:
     return max(2, size // 5_000)
 
 
-def word_scores(counts: Ints, documents: Ints, size: int) -> Floats:
-    """The scores of single words that occur so often, in so many of `size` documents."""
-    return documents * LENGTH_FACTORS[1] * _tfidf(counts, documents, size)
-
-
 @kernel
-def _tfidf(counts: Ints, documents: Ints, size: int) -> Floats:
+def tfidf(counts: Ints, documents: Ints, size: int) -> Floats:
+    """Of words that occur so often, in so many of `size` documents."""
     values = np.zeros(len(counts))
     for word in range(len(counts)):
-        if documents[word] > 1:  # no phrase has any other
+        if documents[word] > 1 and counts[word]:  # no phrase has any other
             uses = min(counts[word], _MOST_USES * documents[word])
             values[word] = (1 + np.log(uses)) * np.log(1 + size / documents[word])
     return values
@@ -86,49 +109,50 @@ def _symbols(stems: Ints, flags: Ints, offsets: Ints, documents: Ints) -> tuple[
 
 @kernel
 def _sort(
-    symbols: Ints, flags: Ints, owners: Ints, tfidf: Floats, fewest: int
-) -> tuple[Ints, Bools, Floats, Ints, Ints]:
-    """Walk the tree. The first result's rows: occurrence offsets, document offsets, lengths, words."""
+    text: _Text, stem_weights: Floats, min_uses: int
+) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Ints, Ints, Bools, Floats]:
+    """Walk the tree. Returns the fields of `Phrases`, with sums of words' weights in place of scores."""
+    symbols, documents, flags = text
     size = len(symbols)
     suffixes, spare = np.empty(size, np.int32), np.empty(size, np.int32)
     next_symbols, met = np.empty(size, np.int32), np.empty(size, np.int32)
-    cursors = np.zeros(len(tfidf) << _ROLE_BITS, np.int32)
-    # Runs to sort: start, end, depth, words that count, and the nearest phrase above (or -1).
-    runs, run_weights = np.empty((size // 2 + 1, 5), np.int64), np.zeros(size // 2 + 1)
-    most = reach = 0  # room for every phrase that could end at each token
+    cursors = np.zeros(len(stem_weights) << _ROLE_BITS, np.int64)
+    room = reach = end = 0  # for every phrase that could end at each token
     for token in range(size):
         role = symbols[token] & _ROLE
         reach = (reach * (flags[token] & BREAK == 0) + 1) * (role != _UNSHARED)
-        most += min(reach, LONGEST) * (role < _INNER)
-    table, weights = np.empty((most // 2 + 1, 4), np.int32), np.empty(most // 2)
-    is_node = np.empty(most // 2, np.bool_)
-    occurrences, holders = np.empty(most, np.int64), np.empty(most, np.int64)
-    table[0, 0] = table[0, 1] = count = end = 0
-    for token in range(size):
+        room += min(reach, LONGEST) * (role < _INNER)
         suffixes[end] = token
-        end += symbols[token] & _ROLE < _INNER
-    runs[0, 0], runs[0, 1], runs[0, 2], runs[0, 3], runs[0, 4] = 0, end, 0, 0, -1
-    height = 1
+        end += role < _INNER
+    occurrences, occurrence_offsets = np.empty(room, np.int64), np.empty(room // 2 + 1, np.int64)
+    holders, holder_offsets = np.empty(room, np.int64), np.empty(room // 2 + 1, np.int64)
+    lengths, word_counts = np.empty(room // 2, np.int64), np.empty(room // 2, np.int64)
+    weights, is_node = np.empty(room // 2), np.empty(room // 2, np.bool_)
+    occurrence_offsets[0] = holder_offsets[0] = count = 0
 
-    while height:
-        height -= 1
-        start, end, depth = runs[height, 0], runs[height, 1], runs[height, 2]
-        words, above, weight = runs[height, 3], runs[height, 4], run_weights[height]
+    runs = [_Run(0, end, 0, 0, 0.0, -1)]
+    while runs:
+        start, end, depth, words, weight, parent = runs.pop()
         if depth:
             last = symbols[suffixes[start] + depth - 1]
             if last & _ROLE == _COUNTS:
-                words, weight = words + 1, weight + tfidf[last >> _ROLE_BITS]
+                words, weight = words + 1, weight + stem_weights[last >> _ROLE_BITS]
             if words and last & _ROLE != _INNER:
-                if above >= 0 and table[above + 1, 0] - table[above, 0] == end - start:
-                    is_node[above] = False
-                written, held = table[count, 0], table[count, 1]
+                if parent >= 0 and occurrence_offsets[parent + 1] - occurrence_offsets[parent] == end - start:
+                    is_node[parent] = False
+                written, held = occurrence_offsets[count], holder_offsets[count]
                 for at in range(start, end):
                     occurrences[written + at - start] = suffixes[at]
-                    holders[held] = owners[suffixes[at]]
+                    holders[held] = documents[suffixes[at]]
                     held += at == start or holders[held] != holders[held - 1]
-                table[count, 2], table[count, 3], weights[count], is_node[count] = depth, words, weight, True
-                above, count = count, count + 1
-                table[count, 0], table[count, 1] = written + end - start, held
+                lengths[count], word_counts[count], weights[count], is_node[count] = (
+                    depth,
+                    words,
+                    weight,
+                    True,
+                )
+                parent, count = count, count + 1
+                occurrence_offsets[count], holder_offsets[count] = written + end - start, held
         if depth == LONGEST:
             continue
 
@@ -144,21 +168,22 @@ def _sort(
                 kept, kinds = kept + 1, kinds + (cursors[symbol] == 0)
                 cursors[symbol] += 1
         at = start
-        for symbol in met[:kinds]:
-            cursors[symbol], at = at, at + cursors[symbol]
+        for kind in range(kinds):
+            cursors[met[kind]], at = at, at + cursors[met[kind]]
         for at in range(kept):
             suffixes[cursors[next_symbols[at]]] = spare[at]
             cursors[next_symbols[at]] += 1
-        for symbol in met[:kinds]:
-            end, cursors[symbol] = cursors[symbol], 0
-            if end - start >= fewest and owners[suffixes[start]] != owners[suffixes[end - 1]]:
-                runs[height, 0], runs[height, 1], runs[height, 2] = start, end, depth + 1
-                runs[height, 3], runs[height, 4], run_weights[height] = words, above, weight
-                height += 1
+        for kind in range(kinds):
+            end, cursors[met[kind]] = cursors[met[kind]], 0
+            if end - start >= min_uses and documents[suffixes[start]] != documents[suffixes[end - 1]]:
+                runs.append(_Run(start, end, depth + 1, words, weight, parent))
             start = end
 
-    found = np.empty((4, count + 1), np.int64)
-    for phrase in range(count + 1):
-        for column in range(4):
-            found[column, phrase] = table[phrase, column]
-    return found, is_node[:count], weights[:count], occurrences[: table[count, 0]], holders[: table[count, 1]]
+    return (
+        (occurrence_offsets[: count + 1], occurrences[: occurrence_offsets[count]]),
+        (holder_offsets[: count + 1], holders[: holder_offsets[count]]),
+        lengths[:count],
+        word_counts[:count],
+        is_node[:count],
+        weights[:count],
+    )

@@ -11,12 +11,15 @@ import numpy as np
 from sklearn.decomposition import non_negative_factorization
 from sklearn.preprocessing import normalize
 
-from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.bases import effective_score
+from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
-from carrotpy.grouping.kmeans import document_matrix, indicator, linked, one_thread, sample_of
+from carrotpy.features.phrase_words import phrase_words
+from carrotpy.grouping.groups import Grouping, LabelJudge
+from carrotpy.grouping.linkage import single_link
+from carrotpy.grouping.matrices import document_matrix, indicator, sample_of
+from carrotpy.grouping.threads import one_thread
 from carrotpy.kernels import Floats, Ints
-from carrotpy.labelling.candidates import POOR, judge
-from carrotpy.labelling.labels import banned, phrase_words, speller
 from carrotpy.parameters import Parameters
 
 MERGE_THRESHOLD = 0.7  # Carrot2's, as is the number of topics, 3 √n
@@ -28,24 +31,24 @@ _BREADTH = 0.25  # how far a phrase's number of documents counts for it, as an e
 _PHRASE_BOOST = 1.3  # over a single word
 
 
-def group(corpus: Corpus, parameters: Parameters) -> Grouping:
+def group(corpus: Corpus, parameters: Parameters, judge: LabelJudge) -> Grouping:
     threshold = MERGE_THRESHOLD if parameters.merge_threshold is None else parameters.merge_threshold
-    least = parameters.min_base_score or 0.0
-    labels, cosines = corpus.kept(_labels, parameters.but(merge_threshold=None))
+    min_score = parameters.min_base_score or 0.0
+    labels, cosines = corpus.kept(_labels, judge, parameters.groups, effective_score(corpus, min_score))
     documents = _documents(corpus, labels)
 
     held, sizes = indicator(documents, corpus.size), documents.lengths
-    merged = linked((held @ held.T).toarray() / np.maximum.outer(sizes, sizes) > threshold)
+    merged = single_link((held @ held.T).toarray() / np.maximum.outer(sizes, sizes) > threshold)
     members = merged.unions(documents, corpus.size)
     scores = cosines[merged.items[merged.offsets[:-1]]] ** 2 * members.lengths
     order = np.argsort(-scores, kind="stable")
     bases = Lists(merged.offsets, labels[merged.items])
-    return Grouping(members.take(order), scores[order], threshold, least, bases.take(order))
+    return Grouping(members.take(order), scores[order], threshold, min_score, bases.take(order))
 
 
-def _topics(corpus: Corpus, count: int, least: float) -> Floats:
+def _topics(corpus: Corpus, count: int, min_score: float) -> Floats:
     """A unit row for each topic, with the weights of the sampled documents."""
-    matrix = document_matrix(corpus, least)[sample_of(corpus.size)]
+    matrix = document_matrix(corpus, min_score)[sample_of(corpus.size)]
     if not matrix.nnz:
         return np.zeros((0, matrix.shape[0]))
     with one_thread():
@@ -61,29 +64,26 @@ def _topics(corpus: Corpus, count: int, least: float) -> Floats:
     return normalize(weights.T)
 
 
-def _labels(corpus: Corpus, parameters: Parameters) -> tuple[Ints, Floats]:
+def _labels(corpus: Corpus, judge: LabelJudge, wanted: int | None, min_score: float) -> tuple[Ints, Floats]:
     """Each topic's best phrase that no better-fitting topic took, and their cosine. The closest is first."""
-    phrases, quality = corpus.phrases, corpus.kept(judge).quality
-    least, holders = parameters.min_base_score or 0.0, phrases.documents.lengths
-    short = phrases.lengths <= parameters.max_label_words
-    allowed = np.flatnonzero(short & (quality > POOR) & (phrases.scores >= least))
+    phrases, quality, holders = corpus.phrases, judge.noun_phrase_quality, corpus.phrases.documents.lengths
+    allowed = np.flatnonzero((quality > 0) & (phrases.scores >= min_score))
     if not len(allowed):
         return allowed, np.zeros(0)
     candidates = allowed[np.argsort(-(holders * quality)[allowed], kind="stable")[:_MOST_CANDIDATES]]
     held = indicator(phrases.documents.take(candidates), corpus.size)[:, sample_of(corpus.size)]
     worth = np.sqrt(quality[candidates]) * holders[candidates] ** _BREADTH
     worth[phrases.words[candidates] > 1] *= _PHRASE_BOOST
-    count = parameters.groups or min(int(_TOPICS_PER_ROOT * sqrt(corpus.size)), _MOST_TOPICS)
-    cosines = _topics(corpus, count, least) @ normalize(held).T
+    count = wanted or min(int(_TOPICS_PER_ROOT * sqrt(corpus.size)), _MOST_TOPICS)
+    cosines = _topics(corpus, count, min_score) @ normalize(held).T
     fits = cosines * worth
 
-    spell, is_banned = speller(corpus, parameters).labels, banned(parameters.banned_labels)
     chosen: dict[int, float] = {}
     for topic in np.argsort(-fits.max(axis=1), kind="stable"):
         while fits[topic, best := fits[topic].argmax()] > 0:
             fits[:, best] = 0
             phrase = int(candidates[best])
-            if (text := spell([phrase])[phrase]) and not is_banned(text):
+            if judge.text(phrase):
                 chosen[phrase] = cosines[topic, best]
                 break
     labels = sorted(chosen, key=chosen.__getitem__, reverse=True)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carrotpy.features.lists import Lists
 from carrotpy.kernels import Bools, Floats, Ints, kernel, subkernel
 
 
@@ -67,6 +68,13 @@ def _average_link(likeness: Floats, means: Floats, sizes: Ints) -> tuple[Ints, F
         means[first, first] = means[first, second] = -1
         sizes[first], sizes[second] = sizes[first] + sizes[second], 0
     return ends, strengths, smaller
+
+
+def single_link(is_linked: Bools) -> Lists:
+    """The sets that a square matrix of links makes."""
+    pairs = np.column_stack(is_linked.nonzero())
+    numbers, count, _ = components(len(is_linked), pairs, np.ones(len(pairs), np.bool_))
+    return Lists.by_key(numbers, count)
 
 
 @kernel

@@ -2,27 +2,29 @@
 
 import numpy as np
 
-from carrotpy.features.corpus import Corpus, Grouping, Join
+from carrotpy.features.bases import ranked_bases
+from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
+from carrotpy.grouping.fewer import at_most
+from carrotpy.grouping.groups import Grouping, Join, LabelJudge
 from carrotpy.grouping.linkage import components
 from carrotpy.kernels import Floats, Ints, kernel
 from carrotpy.parameters import Parameters
-from carrotpy.text.words import number
 
 MERGE_THRESHOLD = 0.6  # the paper's, in its first figure
 _FEWEST_BASES = 20
 _BASES_PER_DOCUMENT = 0.3
 
 
-def group(corpus: Corpus, parameters: Parameters) -> Grouping:
+def group(corpus: Corpus, parameters: Parameters, judge: LabelJudge) -> Grouping:
     phrases = corpus.phrases
     ranked = corpus.kept(ranked_bases)
     scores = phrases.scores[ranked]
     threshold = MERGE_THRESHOLD if parameters.merge_threshold is None else parameters.merge_threshold
-    least = (
+    min_score = (
         _usual_score(scores, corpus.size) if parameters.min_base_score is None else parameters.min_base_score
     )
-    bases = ranked[: min(np.count_nonzero(scores >= least), parameters.max_base_clusters)]
+    bases = ranked[: min(np.count_nonzero(scores >= min_score), parameters.max_base_clusters)]
 
     documents = phrases.documents.take(bases)
     links, overlaps = _overlapping(*documents, *documents.transposed(corpus.size), threshold)
@@ -38,20 +40,9 @@ def group(corpus: Corpus, parameters: Parameters) -> Grouping:
         own = np.flatnonzero(needed & (groups[links[:, 0]] == order[place]))
         return [Join(*bases[links[link]].tolist(), float(overlaps[link])) for link in own]  # type: ignore[call-arg]
 
-    founders = Lists(merged.offsets, bases[merged.items]).take(order)
-    return Grouping(members.take(order), group_scores[order], threshold, least, founders, joins=joins)
-
-
-def ranked_bases(corpus: Corpus) -> Ints:
-    """The base clusters, best first.
-
-    Of those with the very same documents, which would all merge, only the best is listed. Otherwise one pair
-    of near copies would fill the top N with its phrases.
-    """
-    phrases = corpus.phrases
-    nodes = phrases.is_node.nonzero()[0]
-    ranked = nodes[np.argsort(-phrases.scores[nodes], kind="stable")]
-    return ranked[number(phrases.documents.hashes()[ranked])[1]]
+    own_bases = Lists(merged.offsets, bases[merged.items]).take(order)
+    found = Grouping(members.take(order), group_scores[order], threshold, min_score, own_bases, joins=joins)
+    return at_most(corpus, found, parameters.groups) if parameters.groups else found
 
 
 def _usual_score(scores: Floats, size: int) -> float:

@@ -12,12 +12,15 @@ from carrotpy.text.flags import (
     BREAK,
     CAPITAL,
     CONNECTOR,
+    DATE,
     FIRST,
+    FREQUENT,
     JOINED,
     NAME,
     NOUN,
     PARTICIPLE,
     PARTICLE,
+    QUALIFIER,
     QUERY,
     SILENT,
     STOP,
@@ -47,7 +50,17 @@ _NOT_ENDING_IN_NOUN = 0.1
 _IN_TRAILER, _IN_TITLE = 0.1, 1.1
 _WITH_BOILERPLATE, _WITH_STOP_WORD, _WITH_QUERY = 0.1, 0.8, 1.2
 _WITH_SYMBOL, _OPENING_WITH_NUMBER = 0.9, 0.3
+_WITH_FREQUENT_WORDS = 0.2  # two or more that nearly every document has: a formula
 _OVER_THREE_WORDS = 0.5
+_CLEAR_LEAD = 0.6  # of one neighbour over all others, as a share of the occurrences, for "nearly always"
+
+# What an occurrence's spelling gains when it is...
+_AS_NOUN_PHRASE, _IN_CAPITALS, _WITHOUT_DIACRITICS, _IN_USUAL_CASE = 20, -12, -9, 8
+_IN_RUNNING_TEXT, _INSIDE_SENTENCE = 2, 0.5
+_IN_COMMON_FORM = 3  # times the logarithm of the form's uses
+
+# Votes on whether a phrase has a capital, beside one capital in running text. Titles and sentences force one.
+_LOWER_CASE_VOTE, _FORCED_CAPITAL_VOTE = 1.5, 0.3
 
 
 class Candidates(NamedTuple):
@@ -55,8 +68,6 @@ class Candidates(NamedTuple):
     """Zero for a phrase that may never be a label."""
     examples: Ints
     """The first token of the occurrence with the most natural spelling."""
-    signatures: Ints
-    """Equal for phrases whose words that count are the same, in any order."""
 
 
 class _Text(NamedTuple):
@@ -73,67 +84,68 @@ class _Text(NamedTuple):
 def judge(corpus: Corpus) -> Candidates:
     analysis, phrases = corpus.analysis, corpus.phrases
     is_polish = np.array([language == "pl" for language in analysis.languages])[analysis.term_languages]
-    usual = 3 * np.log(analysis.usage.counts.astype(np.float32) + 1)
-    usual[is_polish & analysis.usage.bare] -= 9
+    usual = _IN_COMMON_FORM * np.log(analysis.usage.counts.astype(np.float32) + 1)
+    usual[is_polish & analysis.usage.bare] += _WITHOUT_DIACRITICS
     text = _Text(analysis.flags, analysis.stems, analysis.terms, analysis.parts, is_polish, usual)
     return Candidates(*_judge(text, *phrases.occurrences, phrases.lengths))
 
 
 @kernel
-def _judge(text: _Text, offsets: Ints, occurrences: Ints, lengths: Ints) -> tuple[Floats, Ints, Ints]:
+def _judge(text: _Text, offsets: Ints, occurrences: Ints, lengths: Ints) -> tuple[Floats, Ints]:
     count = len(lengths)
-    quality, examples, signatures = np.empty(count), np.empty(count, np.int64), np.empty(count, np.int64)
-    sample = np.empty(_SAMPLE, np.int64)
+    quality, examples = np.empty(count), np.empty(count, np.int64)
+    sample, grammar = np.empty(_SAMPLE, np.int64), np.empty(_SAMPLE)
     for phrase in range(count):
         total, length = offsets[phrase + 1] - offsets[phrase], lengths[phrase]
         size = min(total, _SAMPLE)
         for at in range(size):
             sample[at] = occurrences[offsets[phrase] + at * total // size]
-        worth, examples[phrase] = _read(text, sample, size, length)
-        quality[phrase] = worth * _shape(text.flags, sample[0], sample[0] + length)
-        signatures[phrase] = _signature(text, sample[0], sample[0] + length)
-    return quality, examples, signatures
+            grammar[at] = _grammar(text, sample[at], sample[at] + length)
+        shape = _shape(text.flags, sample[0], sample[0] + length)
+        quality[phrase] = shape * _mean_worth(text, sample, grammar, size, length)
+        examples[phrase] = _best_spelt(text, sample, grammar, size, length)
+    return quality, examples
 
 
 @subkernel
-def _read(text: _Text, sample: Ints, size: int, length: int) -> tuple[float, int]:
-    """A phrase's mean worth over some occurrences, and the one that spells it best."""
-    total = for_capital = 0.0
+def _mean_worth(text: _Text, sample: Ints, grammar: Floats, size: int, length: int) -> float:
+    """A phrase's worth over some occurrences, by its grammar and by what stands on each side of it."""
+    total = 0.0
     before = after = _NOTHING  # the commonest neighbouring stems, by Boyer and Moore's vote
     before_lead = after_lead = 0
-    plain, capitalised = sample[0], sample[0]
-    best_plain = best_capitalised = -np.inf
     for at in range(size):
         start, end = sample[at], sample[at] + length
-        head, tail = text.flags[start], text.flags[end - 1]
-        grammar = _grammar(text, start, end)
         opening, previous = _opening(text, start)
         closing, following = _closing(text, start, end)
-        total += (
-            grammar
-            * opening
-            * closing
-            * (_IN_TRAILER if head & TRAILER else _IN_TITLE if head & TITLE else 1)
-        )
+        place = _IN_TRAILER if text.flags[start] & TRAILER else _IN_TITLE if text.flags[start] & TITLE else 1
+        total += grammar[at] * opening * closing * place
         before, before_lead = _vote(before, before_lead, previous)
         after, after_lead = _vote(after, after_lead, following)
+    return total / size * (_NEARLY_ALWAYS_LONGER if max(before_lead, after_lead) > _CLEAR_LEAD * size else 1)
 
-        # A noun phrase first; then not in all capitals; then its usual form, from running text.
-        natural = 20 * grammar - 12 * (tail & UPPER != 0) + 2 * (not head & TITLE) + 0.5 * (not head & FIRST)
-        natural += (text.usual[text.terms[start]] + text.usual[text.terms[end - 1]]) / 2
-        if tail & CAPITAL:  # titles and sentences open with capitals whatever the word
-            for_capital += 0.3 * (length > 1) if tail & (TITLE | FIRST) else 1
-            if natural > best_capitalised:
-                best_capitalised, capitalised = natural, start
+
+@subkernel
+def _best_spelt(text: _Text, sample: Ints, grammar: Floats, size: int, length: int) -> int:
+    """The occurrence that reads most naturally, with a capital if the phrase usually has one."""
+    for_capital = 0.0
+    plain = capitalised = sample[0]
+    best_plain = best_capitalised = -np.inf
+    for at in range(size):
+        start, last = sample[at], sample[at] + length - 1
+        head, tail = text.flags[start], text.flags[last]
+        merit = _AS_NOUN_PHRASE * grammar[at] + _IN_CAPITALS * (tail & UPPER != 0)
+        merit += _IN_RUNNING_TEXT * (not head & TITLE) + _INSIDE_SENTENCE * (not head & FIRST)
+        merit += (text.usual[text.terms[start]] + text.usual[text.terms[last]]) / 2
+        if tail & CAPITAL:
+            for_capital += _FORCED_CAPITAL_VOTE * (length > 1) if tail & (TITLE | FIRST) else 1
+            if merit > best_capitalised:
+                best_capitalised, capitalised = merit, start
         else:
-            for_capital -= 1.5
-            if natural > best_plain:
-                best_plain, plain = natural, start
-    if max(before_lead, after_lead) > 0.6 * size:
-        total *= _NEARLY_ALWAYS_LONGER
-    return total / size, capitalised if best_capitalised + (
-        8 if for_capital > 0 else -8
-    ) > best_plain else plain
+            for_capital -= _LOWER_CASE_VOTE
+            if merit > best_plain:
+                best_plain, plain = merit, start
+    best_capitalised += _IN_USUAL_CASE if for_capital > 0 else -_IN_USUAL_CASE
+    return capitalised if best_capitalised > best_plain else plain
 
 
 @subkernel
@@ -169,16 +181,6 @@ def _closing(text: _Text, start: int, end: int) -> tuple[float, int]:
             worth *= _INSIDE_GENITIVES
         return worth * _cut(own, outer, outer_part), text.stems[end]
     return worth, text.stems[end + 1] if outer & CONNECTOR and end + 1 < len(text.flags) else _NOTHING
-
-
-@subkernel
-def _signature(text: _Text, start: int, end: int) -> int:
-    signature = 0
-    for token in range(start, end):
-        if not text.flags[token] & SILENT:
-            mixed = (text.stems[token] + 1) * 0x2545F4914F6CDD1D
-            signature += mixed ^ (mixed >> 29)
-    return signature
 
 
 @subkernel
@@ -219,15 +221,19 @@ def _grammar(text: _Text, start: int, end: int) -> float:
 @subkernel
 def _shape(flags: Ints, start: int, end: int) -> float:
     """Short phrases read best. Boilerplate spoils one, and so does a number at its head."""
-    words, worth = 0, 1.0
+    words, worth = 0, 0.0 if flags[start] & QUALIFIER else 1.0  # "10" needs its "Windows"
+    has_frequent = False
     for token in range(start, end):
         words += not flags[token] & SILENT
-        if flags[token] & BOILERPLATE:
+        if flags[token] & (BOILERPLATE | DATE):
             worth *= _WITH_BOILERPLATE
         elif flags[token] & STOP:
             worth *= _WITH_STOP_WORD
         elif flags[token] & QUERY:
             worth *= _WITH_QUERY if end - start <= 4 else 1.0
+        elif flags[token] & FREQUENT:
+            worth *= _WITH_FREQUENT_WORDS if has_frequent else 1.0
+            has_frequent = True
         elif flags[token] & SYMBOL:
             worth *= _OPENING_WITH_NUMBER if token == start and not flags[token] & CAPITAL else _WITH_SYMBOL
     return worth * (_OVER_THREE_WORDS if words > 3 else 1.0)

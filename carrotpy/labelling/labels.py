@@ -1,258 +1,212 @@
-"""Name groups: choose the phrases that cover each one and tell it from its neighbours."""
+"""Name groups with phrases that are true of each one and tell it from its neighbours."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
-from carrotpy.features.corpus import Corpus, Grouping
+from carrotpy.features.bases import effective_score
+from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
-from carrotpy.kernels import Floats, Ints, kernel
-from carrotpy.labelling.candidates import judge
+from carrotpy.features.phrase_words import phrase_words
+from carrotpy.features.subject import subject_stems
+from carrotpy.grouping.groups import Grouping
+from carrotpy.kernels import Floats, Ints
+from carrotpy.labelling.candidates import POOR, judge
+from carrotpy.labelling.ranking import MIN_COVERAGE, rank
 from carrotpy.labelling.spelling import Speller
 from carrotpy.parameters import Parameters
 from carrotpy.text import wordlists
 from carrotpy.text.flags import SILENT
 from carrotpy.text.globs import matcher
 
+Reject = Callable[[str], bool]
+_Ranked = tuple[int, float, float]
+"""A phrase, its fit and its coverage."""
 
-class Labels(NamedTuple):
-    """For each group, best first. A group that nothing may name has none."""
-
-    phrases: list[list[int]]
-    texts: list[list[str]]
-
-
-_RUNNER_UP = 0.3  # a further label scores at least this share of the first
-_OWN_BASE = 20.0  # the advantage of a phrase that made the group
-_WORDS_SHARE = 0.7  # of a phrase's fit, as an exponent: how much is lent by its words
-_COMMON, _COMMON_LOSS = 7.0, 0.06  # a word's worth falls with each doubling of its use in the language
-_POOREST_FIT = 0.1
-_LEAST_COVER = 0.3  # of a group, by the words of its label
-_SMALL_GROUP = 5  # above this size, a group at the top may have a vaguer label
-_HEIRS_HOLD = 0.7  # of a group, for its subgroups to stand in its place
-_PATIENCE = 12  # rounds of refusals
+_RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
+_MIN_BASE_FIT = 0.1  # of a label for a group that phrases made
+_OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
+_MAX_JOINED = 3
+_DOCUMENTS_TRIED = 10
+_SPELT_AHEAD = 4
 
 
-def label(
-    corpus: Corpus, grouping: Grouping, parameters: Parameters, reject: Callable[[str], bool] | None = None
-) -> Labels:
-    analysis, phrases, candidates = corpus.analysis, corpus.phrases, corpus.kept(judge)
-    count = grouping.members.size
-    parents = np.full(count, -1) if grouping.parents is None else grouping.parents
-    quality = candidates.quality * (phrases.lengths <= parameters.max_label_words)
-    is_named_freely = grouping.bases is None
-    if is_named_freely:
-        quality *= phrases.scores >= grouping.min_base_score
-    bases = grouping.bases or Lists(np.zeros(count + 1, np.int64), parents[:0])
-    # Groups made of phrases are named by them, twins or not: "cars" and "Jaguar cars" are two.
-    signatures = candidates.signatures if is_named_freely else np.arange(len(quality))
-    words, sizes = corpus.kept(phrase_words), phrases.documents.lengths
-    commonness = analysis.commonness[analysis.stems[candidates.examples]]
-    rarity = np.minimum(1 - _COMMON_LOSS * (commonness - _COMMON), 1)
-    offsets, options, fits, covers = _fits(
-        *grouping.members, *corpus.document_phrases, *bases, *words, sizes, rarity, quality
-    )
-    if is_named_freely:
-        _demand(offsets, fits, covers, grouping.members.lengths, parents, grouping.is_coarse)
-    else:
-        fits *= fits > _POOREST_FIT
-
-    # Phrases are spelt, and so checked, once chosen. If refusals go on, all that remain are checked at once.
-    spell, is_banned = speller(corpus, parameters).labels, banned(parameters.banned_labels)
-    keeps_endings = parameters.algorithm == "stc" and "pl" in analysis.languages
-
-    def is_banned_lemma(phrase: int) -> bool:
-        """Banning "rok" bans "roku" too."""
-        is_word = keeps_endings and phrases.lengths[phrase] == 1
-        return is_word and is_banned(analysis.keys.at(analysis.stems[candidates.examples[phrase]]))
-
-    texts: dict[int, str] = {}
-    attempts = 0
-    while True:
-        found = _choose(
-            offsets, options, fits, *words, parents.copy(), quality, signatures, parameters.max_labels
-        )
-        chosen, attempts = Lists(*found), attempts + 1
-        doubtful = options[quality[options] * fits > 0] if attempts == _PATIENCE else chosen.items
-        for phrase, text in spell(set(doubtful.tolist()).difference(texts)).items():
-            if text is None or is_banned(text) or (reject and reject(text)) or is_banned_lemma(phrase):
-                quality[phrase] = 0
-            else:
-                texts[phrase] = text
-        if quality[chosen.items].all():
-            picked = chosen.tolist()
-            return Labels(picked, [list(map(texts.__getitem__, own)) for own in picked])
+class _Option(NamedTuple):
+    text: str
+    words: frozenset[int]
+    fit: float
+    coverage: float
 
 
-def speller(corpus: Corpus, parameters: Parameters) -> Speller:
+@dataclass(slots=True)
+class _Siblings:
+    """What the labels of one parent's groups must differ from."""
+
+    above: frozenset[int] = frozenset()
+    """The words of their ancestors' first labels."""
+    taken: set[str | frozenset[int]] = field(default_factory=set)
+    """Their own first labels so far, in lower case and as words in any order."""
+
+
+def labeller(corpus: Corpus, parameters: Parameters) -> "Labeller":
     """STC keeps to phrases as the text has them, and only the dictionary knows enough to inflect."""
-    return corpus.kept(Speller, parameters.algorithm != "stc" and parameters.stemmer == "dictionary")
+    inflect = parameters.algorithm != "stc" and parameters.stemmer == "dictionary"
+    return corpus.kept(Labeller, inflect, parameters.banned_labels, parameters.max_label_words)
+
+
+class Labeller:
+    def __init__(self, corpus: Corpus, inflect: bool, banned_labels: tuple[str, ...], max_words: int) -> None:
+        self.speller = corpus.kept(Speller, inflect)
+        self._corpus, self._inflect, self._max_words = corpus, inflect, max_words
+        self._banned_labels, self._is_banned = banned_labels, _banned(banned_labels)
+        self._quality = corpus.kept(judge).quality * (corpus.phrases.lengths <= max_words)
+        self._word_offsets, self._words = (array.data for array in corpus.kept(phrase_words))
+        self._texts: dict[int, str | None] = {}
+
+    def of(self, corpus: Corpus) -> "Labeller":
+        """One with the same settings for other documents."""
+        return Labeller(corpus, self._inflect, self._banned_labels, self._max_words)
+
+    @property
+    def noun_phrase_quality(self) -> Floats:
+        return self._quality * (self._quality > POOR)
+
+    def text(self, phrase: int) -> str | None:
+        """A phrase as a label, or None if it may not be one."""
+        if phrase not in self._texts:
+            text = self.speller.labels([phrase])[phrase]
+            self._texts[phrase] = (
+                None if not text or self._is_banned(text) or self._has_banned_lemma(phrase) else text
+            )
+        return self._texts[phrase]
+
+    def name(self, grouping: Grouping, most: int, reject: Reject | None = None) -> list[list[str]]:
+        """Each group's labels, best first. Only one that phrases made has none, if those are refused."""
+        corpus, members, is_made_of_phrases = self._corpus, grouping.members, grouping.bases is not None
+        quality = self._quality
+        if not is_made_of_phrases:
+            quality = self._telling_quality * (
+                corpus.phrases.scores >= effective_score(corpus, grouping.min_base_score)
+            )
+        ranked = rank(corpus, members, grouping.bases, quality)
+        min_fit = _MIN_BASE_FIT * is_made_of_phrases
+        if self._inflect and "pl" in corpus.analysis.languages:  # the dictionary is quicker asked once
+            is_likely = ranked.fits[:, :_SPELT_AHEAD] > _RUNNER_UP * ranked.fits[:, :1]
+            self.speller.labels(ranked.phrases[:, :_SPELT_AHEAD][is_likely].tolist())
+
+        parents = [-1] * members.size if grouping.parents is None else grouping.parents.tolist()
+        families, labels = {-1: _Siblings()}, []
+        for group, row in enumerate(zip(*(array.tolist() for array in ranked), strict=True)):
+            siblings = families[parents[group]]
+            is_allowed = partial(self._is_allowed, siblings, reject)
+            options = [option for option in zip(*row, strict=True) if option[1] > min_fit]
+            if siblings.above:
+                options = [option for option in options if not self._words_of(option[0]) <= siblings.above]
+            chosen = self._choose(options, most, is_allowed, () if is_made_of_phrases else siblings.taken)
+            if not is_made_of_phrases:
+                if not chosen:
+                    chosen = [_Option(self._last_resort(members, group, is_allowed), frozenset(), 0.0, 1.0)]
+                if chosen[0].coverage < MIN_COVERAGE:
+                    first = self._joined(options, members.at(group), is_allowed) or chosen[0]
+                    chosen = [first, *(own for own in chosen if not own.words & first.words)][:most]
+            if chosen:
+                siblings.taken.update((chosen[0].text.casefold(), chosen[0].words))
+                families[group] = _Siblings(siblings.above | chosen[0].words)
+            labels.append([option.text for option in chosen])
+        return labels
+
+    def _is_allowed(self, siblings: _Siblings, reject: Reject | None, text: str) -> bool:
+        is_short = text.count(" ") < self._max_words
+        return is_short and text.casefold() not in siblings.taken and not (reject and reject(text))
+
+    def _choose(
+        self, options: list[_Ranked], most: int, is_allowed: Callable[[str], bool], taken: Container[object]
+    ) -> list[_Option]:
+        """The best few that share no word. Those whose words are `taken`, in any order, are passed over."""
+        chosen: list[_Option] = []
+        used: frozenset[int] = frozenset()
+        for phrase, fit, coverage in options:
+            if len(chosen) == most or (chosen and fit < _RUNNER_UP * chosen[0].fit):
+                break
+            words = self._words_of(phrase)
+            if not (words & used or words in taken) and (text := self.text(phrase)) and is_allowed(text):
+                chosen.append(_Option(text, words, fit, coverage))
+                used |= words
+        return chosen
+
+    def _joined(
+        self, options: list[_Ranked], members: Ints, is_allowed: Callable[[str], bool]
+    ) -> _Option | None:
+        """Where few of a group have its best phrase: up to three, each for most of those that are left."""
+        holders = self._corpus.phrases.documents.at
+        is_left = np.zeros(self._corpus.size, np.bool_)
+        is_left[members] = True
+        label = _Option("", frozenset(), 0.0, 0.0)
+        for count in range(_MAX_JOINED):
+            gains = []
+            for phrase, _, coverage in options:
+                words, own = self._words_of(phrase), holders(phrase)
+                if not words & label.words:
+                    precision, worth = coverage / len(own), self._telling_quality[phrase] * len(words) ** 0.7
+                    gains.append((np.count_nonzero(is_left[own]) ** 2 / coverage * precision * worth, phrase))
+            for gain, phrase in sorted(gains, reverse=True):
+                text = self.text(phrase)
+                whole = f"{label.text}, {text}" if count else text
+                if (
+                    gain > _RUNNER_UP / 2 * label.fit
+                    and text
+                    and whole
+                    and is_allowed(text)
+                    and is_allowed(whole)
+                ):
+                    is_left[holders(phrase)] = False
+                    coverage = 1 - np.count_nonzero(is_left) / len(members)
+                    label = _Option(
+                        whole, label.words | self._words_of(phrase), max(label.fit, gain), coverage
+                    )
+                    break
+            if label.coverage >= MIN_COVERAGE:
+                break
+        return label if label.text else None
+
+    def _last_resort(self, members: Lists, group: int, is_allowed: Callable[[str], bool]) -> str:
+        """The first telling words of one of its documents; or its number, if those are refused too."""
+        analysis, spans = self._corpus.analysis, self._corpus.analysis.spans
+        for document in members.at(group)[:_DOCUMENTS_TRIED].tolist():
+            first, end = analysis.offsets[document : document + 2]
+            for token in first + np.flatnonzero(analysis.flags[first:end] & SILENT == 0)[:1]:
+                text = spans.texts[spans.fields.searchsorted(token, "right") - 1]
+                words = text[spans.starts[token] :][:200].split()
+                opening = " ".join(words[: self._max_words]) + "…" * (len(words) > self._max_words)
+                if is_allowed(opening) and not self._is_banned(opening):
+                    return opening
+        return f"#{group + 1}"
+
+    def _words_of(self, phrase: int) -> frozenset[int]:
+        return frozenset(self._words[self._word_offsets[phrase] : self._word_offsets[phrase + 1]])
+
+    @cached_property
+    def _telling_quality(self) -> Floats:
+        """Less for the phrases that say only what the whole input is about."""
+        corpus, words = self._corpus, self._corpus.kept(phrase_words)
+        is_subject = corpus.kept(subject_stems)
+        if not is_subject.any():
+            return self._quality
+        tells = ~is_subject[corpus.analysis.stems[corpus.phrases.firsts]][words.items]
+        return self._quality * np.where(np.bincount(words.owners, tells, words.size) > 0, 1, _OF_SUBJECT)
+
+    def _has_banned_lemma(self, phrase: int) -> bool:
+        """Where a Polish word keeps its ending, banning "rok" must ban "roku" too."""
+        analysis, phrases = self._corpus.analysis, self._corpus.phrases
+        if self._inflect or "pl" not in analysis.languages or phrases.lengths[phrase] > 1:
+            return False
+        return self._is_banned(analysis.keys.at(analysis.stems[phrases.firsts[phrase]]))
 
 
 @lru_cache(maxsize=16)
-def banned(extra: tuple[str, ...]) -> Callable[[str], bool]:
+def _banned(extra: tuple[str, ...]) -> Reject:
     return matcher([*wordlists.entries("banned-labels.txt"), *extra])
-
-
-def phrase_words(corpus: Corpus) -> Lists:
-    """For each phrase, the one-word phrases of the words in it that count."""
-    analysis, phrases = corpus.analysis, corpus.phrases
-    return Lists(
-        *_split(*phrases.occurrences, phrases.lengths, analysis.stems, analysis.flags, analysis.keys.size)
-    )
-
-
-@kernel
-def _split(
-    offsets: Ints, occurrences: Ints, lengths: Ints, stems: Ints, flags: Ints, count: int
-) -> tuple[Ints, Ints]:
-    by_stem, most = np.zeros(count, np.int64), 0
-    for phrase in range(len(lengths)):
-        most += lengths[phrase]
-        if lengths[phrase] == 1:
-            by_stem[stems[occurrences[offsets[phrase]]]] = phrase
-    bounds, words = np.zeros(len(offsets), np.int64), np.empty(most + 1, np.int64)
-    size = 0
-    for phrase in range(len(lengths)):
-        first = occurrences[offsets[phrase]]
-        for token in range(first, first + lengths[phrase]):
-            words[size] = by_stem[stems[token]]
-            size += not flags[token] & SILENT
-        bounds[phrase + 1] = size
-    return bounds, words[:size]
-
-
-@kernel
-def _fits(
-    offsets: Ints,
-    members: Ints,
-    phrase_offsets: Ints,
-    phrases: Ints,
-    base_offsets: Ints,
-    bases: Ints,
-    word_offsets: Ints,
-    words: Ints,
-    sizes: Ints,
-    rarity: Floats,
-    quality: Floats,
-) -> tuple[Ints, Ints, Floats, Floats]:
-    """For each group, the phrases in two or more of its documents, how well each would name it, and
-    how much of it the phrase's words cover: one common word cannot carry a rare one.
-
-    A phrase is typical of a group if it covers much of it and little else. Its words lend it what they have.
-    """
-    most = 0
-    for document in members:
-        most += phrase_offsets[document + 1] - phrase_offsets[document]
-    bounds, found, fits = np.zeros(len(offsets), np.int64), np.empty(most // 2, np.int64), np.empty(most // 2)
-    inside, counted_for = np.zeros(len(sizes), np.int32), np.zeros(len(sizes), np.int32)
-    typical, base_of = np.empty(len(sizes)), np.zeros(len(sizes), np.int32)
-    covers, size = np.empty(most // 2), 0
-    for group in range(1, len(offsets)):
-        end = size
-        for member in range(offsets[group - 1], offsets[group]):
-            for at in range(phrase_offsets[members[member]], phrase_offsets[members[member] + 1]):
-                phrase = phrases[at]
-                inside[phrase] = inside[phrase] + 1 if counted_for[phrase] == group else 1
-                counted_for[phrase] = group
-                if inside[phrase] == 2:
-                    found[end] = phrase
-                    end += 1
-        for at in range(base_offsets[group - 1], base_offsets[group]):
-            base_of[bases[at]] = group
-        for at in range(size, end):
-            phrase = found[at]
-            typical[phrase] = (
-                inside[phrase] / (offsets[group] - offsets[group - 1]) * inside[phrase] / sizes[phrase]
-            )
-        for at in range(size, end):
-            phrase, lent, widest, narrowest = found[at], 0.0, 0, len(members)
-            for word in range(word_offsets[phrase], word_offsets[phrase + 1]):
-                lent += typical[words[word]] * rarity[words[word]]
-                widest, narrowest = max(widest, inside[words[word]]), min(narrowest, inside[words[word]])
-            found[size], fits[size] = (
-                phrase,
-                quality[phrase] * typical[phrase] * (lent / typical[phrase]) ** _WORDS_SHARE,
-            )
-            if base_of[phrase] == group:
-                fits[size] *= _OWN_BASE
-            elif len(bases) and 2 * inside[phrase] < offsets[group] - offsets[group - 1]:
-                fits[size] = 0  # too rare to stand in for the phrases that made the group
-            covers[size] = min(widest, 1.5 * narrowest) / (offsets[group] - offsets[group - 1])
-            size += quality[phrase] > 0
-        bounds[group] = size
-    return bounds, found[:size], fits[:size], covers[:size]
-
-
-@kernel
-def _demand(offsets: Ints, fits: Floats, covers: Floats, sizes: Ints, parents: Ints, is_coarse: bool) -> None:
-    """Zero the fits of phrases that are too vague for their group.
-
-    Less is asked of a large group at the top, unless subgroups with good names could hold most of it.
-    """
-    in_heirs = np.zeros(len(sizes), np.int64)
-    for group in range(len(sizes) - 1, -1, -1):  # subgroups first
-        ease, is_named = 1.0, False
-        if parents[group] < 0 and (is_coarse or in_heirs[group] < _HEIRS_HOLD * sizes[group]):
-            ease = min(_SMALL_GROUP / max(sizes[group], 1), 1.0)
-        for at in range(offsets[group], offsets[group + 1]):
-            fits[at] *= fits[at] > _POOREST_FIT * ease and covers[at] >= _LEAST_COVER * np.sqrt(ease)
-            is_named |= fits[at] > 0
-        if parents[group] >= 0:
-            in_heirs[parents[group]] += sizes[group] if is_named else in_heirs[group]
-
-
-@kernel
-def _choose(
-    offsets: Ints,
-    phrases: Ints,
-    fits: Floats,
-    word_offsets: Ints,
-    words: Ints,
-    parents: Ints,
-    quality: Floats,
-    signatures: Ints,
-    most: int,
-) -> tuple[Ints, Ints]:
-    """A label adds a word to its ancestors', repeats none of its own group's, and is no sibling's twin."""
-    count = len(parents)
-    bounds, chosen = np.zeros(count + 1, np.int64), np.empty(count * most, np.int64)
-    leads = np.empty(count, np.int64)  # each group's first label, or -1
-    # For each word, the last group (from 1) that had it in an ancestor's label, and in its own.
-    above, used = np.zeros(len(quality), np.int32), np.zeros(len(quality), np.int32)
-    size = 0
-    for group in range(count):
-        if parents[group] >= 0 and leads[parents[group]] < 0:  # a nameless group gives way to its subgroups
-            parents[group] = parents[parents[group]]
-        ancestor = parents[group]
-        while ancestor >= 0:
-            for word in range(word_offsets[leads[ancestor]], word_offsets[leads[ancestor] + 1]):
-                above[words[word]] = group + 1
-            ancestor = parents[ancestor]
-        floor, leads[group] = 0.0, -1
-        while size - bounds[group] < most:
-            best, best_fit = -1, floor
-            for at in range(offsets[group], offsets[group + 1]):
-                phrase = phrases[at]
-                if fits[at] > best_fit and quality[phrase] > 0:
-                    adds = clashes = False
-                    for word in range(word_offsets[phrase], word_offsets[phrase + 1]):
-                        adds |= above[words[word]] != group + 1
-                        clashes |= used[words[word]] == group + 1
-                    for other in range(group if adds and not clashes else 0):
-                        if parents[other] == parents[group] and leads[other] >= 0:
-                            clashes |= signatures[leads[other]] == signatures[phrase]
-                    if adds and not clashes:
-                        best, best_fit = phrase, fits[at]
-            if best < 0:
-                break
-            for word in range(word_offsets[best], word_offsets[best + 1]):
-                used[words[word]] = group + 1
-            if leads[group] < 0:
-                leads[group], floor = best, _RUNNER_UP * best_fit
-            chosen[size] = best
-            size += 1
-        bounds[group + 1] = size
-    return bounds, chosen[:size]

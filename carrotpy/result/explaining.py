@@ -9,9 +9,10 @@ from propcache.api import cached_property
 from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece
 from carrotpy.collection import Collection
 from carrotpy.errors import InputError
-from carrotpy.features.corpus import Corpus, Grouping, Join
+from carrotpy.features.corpus import Corpus
+from carrotpy.grouping.groups import Grouping, Join
 from carrotpy.kernels import Ints
-from carrotpy.labelling.labels import speller
+from carrotpy.labelling.labels import labeller
 from carrotpy.parameters import Parameters
 from carrotpy.result.placing import typicality
 
@@ -50,7 +51,8 @@ class Explainer:
     def typical(self, group: Cluster) -> list[int]:
         """Of documents with the same text, only the first is listed."""
         positions = np.array(group.documents, np.int64)
-        rows, firsts = np.unique(self.collection.rows[positions], return_index=True)
+        originals = np.append(self._corpus.originals, -1)
+        rows, firsts = np.unique(originals[self.collection.rows[positions]], return_index=True)
         rows, firsts = rows[rows >= 0], firsts[rows >= 0]
         order = np.argsort(-typicality(self.collection, self.parameters, rows), kind="stable")
         return positions[firsts[order[:_TYPICAL_DOCUMENTS]]].tolist()
@@ -73,7 +75,7 @@ class Explainer:
 
     def explain(self, group: Cluster) -> Explanation:
         corpus = self._corpus
-        spell = speller(corpus, self.parameters).quote
+        spell = labeller(corpus, self.parameters).speller.quote
         bases, joins = self._bases(group), self._joins(group)
         named = np.array([phrase for join in joins for phrase in (join.left, join.right)], np.int64)
         bases = np.union1d(bases, named)
@@ -138,7 +140,7 @@ class Explainer:
         fit = inside**2 / corpus.phrases.documents.lengths[phrases]
         candidates = phrases[np.argsort(-fit, kind="stable")[:_LABEL_CANDIDATES]].tolist()
         labels = {part.casefold() for label in group.labels for part in (label, *label.split(", "))}
-        spelt = speller(corpus, self.parameters).labels(candidates)
+        spelt = labeller(corpus, self.parameters).speller.labels(candidates)
         return np.array(
             [phrase for phrase, text in spelt.items() if text and text.casefold() in labels], np.int64
         )

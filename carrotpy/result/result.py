@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from propcache.api import cached_property
@@ -27,14 +27,6 @@ Namer = Callable[[list[str], list[Document]], str | None]
 """Is given a group's phrases and its most typical documents, and returns its label, or None to keep ours."""
 
 
-class Homes(NamedTuple):
-    """Each document's main top-level group, by id."""
-
-    now: Ints
-    found: Ints
-    """Before any edit. A merged group still draws new documents to each of its parts."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The groups of one input. It never changes: each edit returns a new one."""
@@ -45,17 +37,25 @@ class Result:
     subject: list[str] = field(default_factory=list)
     """The phrases that the whole input is about."""
     edits: tuple[Edit, ...] = ()
-    given_homes: Homes | None = None
-    """None leaves them to be worked out when they are first needed."""
+    given_homes: Ints | None = None
+    """Each document's main top-level group. None leaves them to be worked out when they are first needed."""
+    max_lost_id: int = OTHER
+    """No id up to this is given again, since a group that an edit emptied may have had it."""
 
     @classmethod
-    def numbered(cls, evidence: Explainer, clusters: list[Cluster], subject: Sequence[str] = ()) -> Self:
+    def numbered(
+        cls,
+        evidence: Explainer,
+        clusters: list[Cluster],
+        subject: Sequence[str] = (),
+        homes: Ints | None = None,
+    ) -> Self:
         """Take over new groups. The top-level ones get the ids from 0, and then each level in turn."""
         queue = list(clusters)
         for id, group in enumerate(queue):
             group.id, group.evidence = id, evidence
             queue += group.clusters
-        return cls(evidence, clusters, list(subject))
+        return cls(evidence, clusters, list(subject), given_homes=homes)
 
     @classmethod
     def of(cls, documents: Documents, clusters: Iterable[Cluster], query: str = "") -> "Result":
@@ -122,16 +122,13 @@ class Result:
         return sorted(set(range(len(self.documents))).difference(*[own.documents for own in self.clusters]))
 
     @cached_property
-    def homes(self) -> Homes:
-        if self.given_homes:
-            return self.given_homes
-        main = self.evidence.main_groups(self.clusters)
-        return Homes(main, main)
+    def homes(self) -> Ints:
+        return self.evidence.main_groups(self.clusters) if self.given_homes is None else self.given_homes
 
     @property
     def assignments(self) -> list[int]:
         """For each document, the id of its main top-level group, or -1 for Other."""
-        return self.homes.now.tolist()
+        return self.homes.tolist()
 
     def group(self, id: int) -> Cluster:
         """The group or subgroup with this id."""
@@ -158,7 +155,7 @@ class Result:
         own = list(dict.fromkeys(editing.path_to(self.clusters, id)[-1].id for id in given))
         if len(own) < 2:
             raise InputError("A merge needs the ids of at least two groups.")
-        clusters, main = self.clusters, self.homes.now.copy()
+        clusters, main = self.clusters, self.homes.copy()
         for id in own[1:]:
             target, source = editing.path_to(clusters, own[0]), editing.path_to(clusters, id)
             clusters = editing.merged(clusters, target, source)
@@ -197,16 +194,21 @@ class Result:
     def _spare_id(self) -> int:
         """One that no group has, or had before an edit."""
         used = [group.id for group in walk(self.clusters)] + [id for edit in self.edits for id in edit.ids]
-        return max([*used, int(self.given_homes.found.max(initial=OTHER)) if self.given_homes else OTHER]) + 1
+        return max([*used, self.max_lost_id]) + 1
 
     def _moved(self, clusters: list[Cluster], path: editing.Path, edit: Edit) -> "Result":
-        main = self.homes.now.copy()
+        main = self.homes.copy()
         main[edit.positions] = path[0].id if path else OTHER
         return self._edited(editing.moved(clusters, set(edit.positions), path), main, edit)
 
     def _edited(self, clusters: list[Cluster], main: Ints, edit: Edit) -> "Result":
-        homes = Homes(main, self.homes.found)
-        return replace(self, clusters=clusters, edits=(*self.edits, edit), given_homes=homes)
+        return replace(
+            self,
+            clusters=clusters,
+            edits=(*self.edits, edit),
+            given_homes=main,
+            max_lost_id=self._spare_id - 1,
+        )
 
     # New documents
 
@@ -235,9 +237,9 @@ class Result:
         new = Collection(
             records, self.query, self._embedded(records.documents, embeddings, models, progress, limits)
         )
-        pairs, parts = np.unique(np.column_stack(self.homes), axis=0, return_inverse=True)
-        parts = np.where((pairs[parts.ravel()] == OTHER).all(axis=1), -1, parts.ravel())
-        main = np.append(pairs[:, 0], OTHER)[place(known, self.parameters, parts, new)]
+        is_moved = np.zeros(len(self.documents), np.bool_)
+        is_moved[[position for edit in self.edits for position in edit.positions]] = True
+        main = place(known, self.parameters, self.homes, is_moved, new)
         seen = {own[:2]: id for own, id in zip(self.documents, self.assignments, strict=True) if any(own[:2])}
         main = np.array(
             [seen.get(own[:2], id) for own, id in zip(new.documents, main.tolist(), strict=True)], np.int64
@@ -249,7 +251,7 @@ class Result:
             )
             for group in self.clusters
         ]
-        return Result(evidence, clusters, self.subject, given_homes=Homes(main, main))
+        return Result(evidence, clusters, self.subject, given_homes=main)
 
     def _embedded(
         self,

@@ -28,7 +28,7 @@ from carrotpy.parameters import Parameters
 from carrotpy.paths import write_whole
 from carrotpy.result.editing import Edit
 from carrotpy.result.explaining import Explainer, Sliders
-from carrotpy.result.result import Homes, Result
+from carrotpy.result.result import Result
 
 FORMAT, VERSION = "carrotpy-result", 1
 
@@ -62,7 +62,7 @@ class _Contents(_Stored):
     field_names: tuple[str, str, str]
     clusters: list[_Group]
     assignments: list[_Id]
-    unedited_assignments: list[_Id]
+    max_lost_id: _Id
     edits: list[Edit]
     documents: list[tuple[str, str, str, dict[str, Any]]]
 
@@ -80,7 +80,7 @@ def to_bytes(result: Result) -> bytes:
         "field_names": list(result.field_names),
         "clusters": list(map(_plain, result.clusters)),
         "assignments": result.assignments,
-        "unedited_assignments": result.homes.found.tolist(),
+        "max_lost_id": result.max_lost_id,
         "edits": [edit._asdict() for edit in result.edits],
         "documents": [
             [*own.texts, {str(name): value for name, value in own.fields.items()}] for own in result.documents
@@ -158,8 +158,8 @@ def _result(data: bytes, name: str, limits: Limits) -> Result:
     )
     clusters = _clusters(contents.clusters, set(range(len(documents))), evidence, 1)
     _check_ids(contents, clusters)
-    homes = Homes(np.array(contents.assignments, np.int64), np.array(contents.unedited_assignments, np.int64))
-    return Result(evidence, clusters, contents.subject, tuple(contents.edits), homes)
+    homes = np.array(contents.assignments, np.int64)
+    return Result(evidence, clusters, contents.subject, tuple(contents.edits), homes, contents.max_lost_id)
 
 
 def _members(data: bytes, limits: Limits) -> dict[str, bytes]:
@@ -193,6 +193,6 @@ def _check_ids(contents: _Contents, clusters: list[Cluster]) -> None:
         raise ValueError("clusters")
     members = {group.id: set(group.documents) for group in clusters}
     members[OTHER] = set(range(len(contents.documents))).difference(*members.values())
-    is_whole = len(contents.assignments) == len(contents.unedited_assignments) == len(contents.documents)
+    is_whole = len(contents.assignments) == len(contents.documents)
     if not is_whole or not all(at in members.get(id, ()) for at, id in enumerate(contents.assignments)):
         raise ValueError("assignments")

@@ -14,11 +14,13 @@ from sklearn.metrics import adjusted_rand_score
 
 import carrotpy
 from carrotpy import Parameters, Pipeline
-from carrotpy.features.centroids import Centroids
+from carrotpy.features.centroids import centroids
 from carrotpy.features.lists import Lists
 from carrotpy.features.vectors import Vectors
+from carrotpy.grouping.hierarchy import USUAL_CHANCE, USUAL_THRESHOLD, Hierarchy
 from carrotpy.grouping.linkage import average_link
-from carrotpy.grouping.walks import context_likeness
+from carrotpy.grouping.space import chances
+from carrotpy.weights import FITTED, Traits
 from tests.clustering.inputs import SAMPLES, sample
 
 seeds = st.integers(0, 10_000)
@@ -58,29 +60,37 @@ def test_average_link_agrees_with_scipy(seed, count):
     assert tree.strengths == pytest.approx(expected, abs=1e-5)
 
 
-@given(seeds, st.integers(1, 20))
-def test_contexts_agree_with_matrix_powers(seed, count):
-    vectors = np.random.default_rng(seed).random((count, 6)) ** 4
-    similarity = (vectors @ vectors.T).astype(np.float32)
-    others = similarity * (1 - np.eye(count))
-    ties = np.minimum(others, max(0.25, 0.9 * others.max(axis=1).mean())) ** 2
-    ties += np.eye(count) * (0.1 * ties.sum() / count + 1e-12)
-    step = ties / ties.sum(axis=1, keepdims=True)
-    ends = np.sqrt((step @ step + step @ step @ step) / 2)
-    assert context_likeness(similarity, np.ones(count, np.int64)) == pytest.approx(ends @ ends.T, abs=1e-4)
-
-
-@given(seeds)
-def test_centroids_agree_with_dense_means(seed):
+@given(seeds, st.integers(2, 20), st.sampled_from([0.01, 30]))
+def test_chances_are_symmetric_and_ignore_the_scale_of_similarities(seed, count, scale):
     rng = np.random.default_rng(seed)
-    dense = (rng.uniform(0.5, 1, (12, 7)) * (rng.random((12, 7)) < 0.5)).astype(np.float32)
+    vectors, sizes = rng.random((count, 6)) ** 4 + 0.1, rng.integers(1, 9, count).astype(float)
+    walk = FITTED.walk_for(Traits(1, 0, 0, 0, 0, 0, 0), False)
+    plain, scaled = (
+        chances(own * vectors @ vectors.T, sizes, sizes / sizes.sum(), walk) for own in (1, scale)
+    )
+    assert plain == pytest.approx(plain.T, abs=1e-6)
+    assert scaled == pytest.approx(plain, abs=0.02)
+
+
+@given(seeds, st.integers(2, 25))
+def test_no_unit_would_gain_by_leaving_its_part(seed, count):
+    found = squareform(np.random.default_rng(seed).random(count * (count - 1) // 2) ** 2).astype(np.float32)
+    parts, _ = Hierarchy.of(found, np.ones(count, np.int64)).cut(USUAL_THRESHOLD)
+    gains = ((found - USUAL_CHANCE) * (1 - np.eye(count))) @ np.eye(count + 1)[parts]
+    assert gains[np.arange(count), parts] == pytest.approx(gains.max(axis=1), abs=1e-3)
+
+
+@given(seeds, st.booleans())
+def test_centroids_agree_with_means_over_pairs(seed, is_sparse):
+    rng = np.random.default_rng(seed)
+    dense = rng.uniform(0.5, 1, (12, 7)) * ((rng.random((12, 7)) < 0.5) | np.eye(12, 7, dtype=bool)[:1])
+    dense = (dense / np.linalg.norm(dense, axis=1, keepdims=True)).astype(np.float32)
     sparse, own = csr_array(dense), np.arange(12) % 3
-    vectors = Vectors(sparse.indptr.astype(np.int64), sparse.indices.astype(np.int64), sparse.data, 7)
-    centroids = Centroids.of(vectors, Lists.by_key(own, 3))
-    means = np.array([dense[own == place].mean(axis=0) for place in range(3)])
-    assert centroids.products() == pytest.approx(means @ means.T, abs=1e-5)
-    pairs = dense @ dense.T * (own[:, None] == own) * (1 - np.eye(12))
-    assert centroids.nearest(vectors, own).own_similarity == pytest.approx(pairs.sum(axis=1) / 3, abs=1e-5)
+    evidence = Vectors(sparse.indptr.astype(np.int64), sparse.indices, sparse.data, 7) if is_sparse else dense
+    found, members, others = centroids(evidence, Lists.by_key(own, 3)), np.eye(3)[own], 1 - np.eye(12)
+    sums, counts = dense @ dense.T * others @ members, others @ members
+    assert found.to(evidence, np.arange(12), own) == pytest.approx(sums / counts, abs=1e-5)
+    assert found.between() == pytest.approx((members.T @ sums) / (members.T @ counts), abs=1e-5)
 
 
 @pytest.mark.parametrize("size", [150, 3_000])
@@ -96,7 +106,7 @@ def test_topics_that_no_word_covers_are_kept():
     rng = random.Random(0)
     topics = [["".join(rng.choices("bdfgkmptvz", k=7)) for _ in range(100)] for _ in range(4)]
     texts = [", ".join(rng.sample(topics[place % 4], 8)) for place in range(4_000)]
-    assert len(carrotpy.cluster(texts, language="en").other) < 0.25 * len(texts)
+    assert len(carrotpy.cluster(texts, language="en").other) < 0.05 * len(texts)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -105,7 +115,7 @@ def test_the_sliders_move_the_number_of_groups_one_way(name):
     pipeline = Pipeline(documents, query)
     by_threshold = [len(pipeline.cluster(Parameters(merge_threshold=t / 10)).clusters) for t in range(11)]
     assert all(after >= before - 1 for before, after in pairwise(by_threshold))
-    assert len(set(by_threshold)) >= 5
+    assert len(set(by_threshold)) >= 6
     scores = pipeline.base_scores(Parameters())
     steps = np.geomspace(scores[-1], scores[0] * 1.01, 6)
     by_score = [len(pipeline.cluster(Parameters(min_base_score=score)).clusters) for score in steps]
@@ -120,7 +130,7 @@ def test_the_values_used_give_the_same_groups_again(name):
     again = carrotpy.cluster(
         documents, query, merge_threshold=automatic.merge_threshold, min_base_score=automatic.min_base_score
     )
-    assert again == automatic
+    assert again.as_dict() == automatic.as_dict()
 
 
 @pytest.mark.parametrize("count", [2, 5, 12])
@@ -202,5 +212,5 @@ def test_real_pages_are_mostly_covered_by_distinctly_named_groups(data):
         labels = [found.labels[0].lower() for found in result.clusters]
         assert len(set(labels)) == len(labels) > 2
         assert page["query"] not in labels
-        assert len(result.other) < 0.25 * len(page["results"])
+        assert len(result.other) < 0.2 * len(page["results"])
         assert all(len(found.clusters) > 1 for found in result.clusters if len(found.documents) > 40)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import carrotpy
 from carrotpy.evaluation.measures import mean, score
 from carrotpy.evaluation.sets import read_set
-from carrotpy.grouping import kmeans
+from carrotpy.grouping import matrices
 
 pytestmark = pytest.mark.filterwarnings("error")
 both = pytest.mark.parametrize("algorithm", ["kmeans", "lingo"])
@@ -56,7 +56,7 @@ def test_documents_with_the_same_shared_words_stay_together():
 
 @both
 def test_a_large_input_is_fitted_on_a_sample_and_grouped_whole(algorithm, monkeypatch):
-    monkeypatch.setattr(kmeans, "_MOST_ROWS", 60)
+    monkeypatch.setattr(matrices, "_MAX_ROWS", 60)
     groups = members(themed(400), algorithm, groups=20, merge_threshold=0.3)
     assert {frozenset(position % 4 for position in group) for group in groups} == {
         frozenset([n]) for n in range(4)

@@ -18,8 +18,13 @@ WORDS = ["cat", "dog", "fox", "owl", "hen", "elk", *sorted(STOP)]
 RAW = Parameters(algorithm="stc", language="en", stemmer="none", max_term_share=1)
 
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=11).map(" ".join)
-pages = st.lists(st.lists(sentences, min_size=1, max_size=3).map(". ".join), max_size=9, unique=True).map(
-    sorted
+# No sentence is in three documents, so none is taken for boilerplate.
+pages = (
+    st.lists(st.lists(sentences, min_size=1, max_size=3).map(". ".join), max_size=9, unique=True)
+    .map(sorted)
+    .filter(
+        lambda texts: max(Counter(s for text in texts for s in set(text.split(". "))).values(), default=0) < 3
+    )
 )
 
 
@@ -88,7 +93,7 @@ def test_groups(texts, threshold, least, most):
     while most < len(ranked) and best[ranked[most - 1]] == best[ranked[most]]:  # a tie may go either way
         most += 1
     parameters = RAW.but(merge_threshold=threshold, min_base_score=least, max_base_clusters=most)
-    grouping = stc.group(Pipeline(texts).corpus(RAW), parameters)
+    grouping = stc.group(Pipeline(texts).corpus(RAW), parameters, None)
     assert sorted(map(sorted, grouping.members.tolist())) == single_link(ranked[:most], threshold)
     assert grouping.scores.tolist() == sorted(grouping.scores, reverse=True)
 

@@ -70,7 +70,7 @@ def test_a_file_of_version_1_opens():
     "merge_threshold": 0.5, "min_base_score": 1, "model": "", "embedding_columns": null,
     "field_names": ["", "text", ""],
     "clusters": [{"id": 7, "labels": ["Tea"], "documents": [0, 1], "score": 2, "clusters": []}],
-    "assignments": [7, 7, -1], "unedited_assignments": [7, 7, -1],
+    "assignments": [7, 7, -1], "max_lost_id": -1,
     "edits": [{"action": "rename", "ids": [7], "positions": [], "label": "Tea"}],
     "documents": [["", "green tea leaves", "", {"day": {"$type": "date", "value": "2026-01-31"}}],
                   ["", "green tea bags", "", {}], ["", "bicycle repair", "", {}]]}"""

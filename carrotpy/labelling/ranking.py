@@ -1,0 +1,92 @@
+"""Rank the phrases that could name each group: those that most of it has, and little of the rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carrotpy.features.corpus import Corpus
+from carrotpy.features.lists import Lists
+from carrotpy.features.phrase_words import phrase_words
+from carrotpy.kernels import Floats, Ints, kernel
+
+MIN_COVERAGE = 1 / 3
+"""A label is true of a group if this share of its documents has it."""
+
+_OPTIONS = 24
+_WORDS_POWER = 0.7  # how far a phrase is judged by its words, which more documents have, and not as a whole
+_IF_TRUE = 1.5  # the advantage of a phrase that has the minimum coverage
+_IF_BASE = 20.0  # and of one that made the group
+_COMMON, _COMMON_LOSS = 7.0, 0.06  # a word's worth falls with each doubling of its use in the language
+
+
+class Options(NamedTuple):
+    """A row for each group, best first. Rows end with fits of 0."""
+
+    phrases: Ints
+    fits: Floats
+    coverage: Floats
+
+
+class _Phrases(NamedTuple):
+    words: Lists
+    holders: Ints
+    rarity: Floats
+    quality: Floats
+
+
+def rank(corpus: Corpus, members: Lists, bases: Lists | None, quality: Floats) -> Options:
+    """`bases` are the phrases that made each group, if any did. A phrase with no `quality` is left out."""
+    phrases = _Phrases(
+        corpus.kept(phrase_words), corpus.phrases.documents.lengths, corpus.kept(_rarity), quality
+    )
+    none = Lists(np.zeros(members.size + 1, np.int64), np.zeros(0, np.int64))
+    return Options(*_rank(members, corpus.document_phrases, none if bases is None else bases, phrases))
+
+
+def _rarity(corpus: Corpus) -> Floats:
+    commonness = corpus.analysis.commonness[corpus.analysis.stems[corpus.phrases.firsts]]
+    return np.minimum(1 - _COMMON_LOSS * (commonness - _COMMON), 1)
+
+
+@kernel
+def _rank(
+    members: Lists, document_phrases: Lists, bases: Lists, phrases: _Phrases
+) -> tuple[Ints, Floats, Floats]:
+    """A phrase's typicality is its coverage of the group times the share of its documents that are in it."""
+    count, words = len(members.offsets) - 1, phrases.words
+    best = np.zeros((count, _OPTIONS), np.int64)
+    fits, coverage = np.zeros((count, _OPTIONS)), np.zeros((count, _OPTIONS))
+    met, inside = np.empty(len(phrases.holders) + 1, np.int64), np.zeros(len(phrases.holders), np.int64)
+    is_base = np.zeros(len(phrases.holders), np.bool_)
+    for group in range(count):
+        documents = members.items[members.offsets[group] : members.offsets[group + 1]]
+        end = 0
+        for document in documents:
+            for at in range(document_phrases.offsets[document], document_phrases.offsets[document + 1]):
+                met[end] = phrase = document_phrases.items[at]
+                end += inside[phrase] == 0
+                inside[phrase] += 1
+        for at in range(bases.offsets[group], bases.offsets[group + 1]):
+            is_base[bases.items[at]] = True
+        for phrase in met[:end]:
+            share = inside[phrase] / len(documents)
+            # Only a widespread phrase may stand in for those that made a group.
+            if inside[phrase] < 2 or (len(bases.items) and not is_base[phrase] and share < 0.5):
+                continue
+            typicality, of_words = share * inside[phrase] / phrases.holders[phrase], 0.0
+            for word in words.items[words.offsets[phrase] : words.offsets[phrase + 1]]:
+                of_words += (
+                    inside[word] ** 2 / (len(documents) * phrases.holders[word]) * phrases.rarity[word]
+                )
+            fit = phrases.quality[phrase] * typicality * (of_words / typicality) ** _WORDS_POWER
+            fit *= _IF_BASE if is_base[phrase] else _IF_TRUE if share >= MIN_COVERAGE else 1.0
+            place = _OPTIONS - 1
+            if fit > fits[group, place]:
+                while place and fits[group, place - 1] < fit:
+                    best[group, place], fits[group, place] = best[group, place - 1], fits[group, place - 1]
+                    coverage[group, place] = coverage[group, place - 1]
+                    place -= 1
+                best[group, place], fits[group, place], coverage[group, place] = phrase, fit, share
+        for phrase in met[:end]:
+            inside[phrase], is_base[phrase] = 0, False
+    return best, fits, coverage
