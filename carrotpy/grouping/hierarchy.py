@@ -54,6 +54,8 @@ class Hierarchy(NamedTuple):
 
     def threshold_for(self, count: int) -> float:
         """The threshold, up to the usual one, at which the largest `count` parts are fullest and evenest."""
+        if np.count_nonzero(self.cut(USUAL_THRESHOLD)[1] > 1) <= count:
+            return USUAL_THRESHOLD
 
         def merit(threshold: float) -> tuple[float, float]:
             sizes = np.sort(self.cut(threshold)[1])[-count:]
