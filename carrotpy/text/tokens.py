@@ -53,6 +53,7 @@ _I, _V, _X = map(ord, "ivx")
 _FIRST_YEAR, _LAST_YEAR = 1800, 2099
 _PADDING = "\n" * 4  # lets the kernel look ahead without checking bounds
 _BATCH = 1 << 18  # characters
+_ROUND = 16  # batches that are joined at once, so that their vocabularies do not pile up
 
 # Soft hyphens, joiners and marks of direction. Emoji and the scripts after Armenian need theirs.
 _INVISIBLE = "".join(
@@ -112,7 +113,10 @@ def tokenise(fields: Sequence[str]) -> Tokens:
     bounds = [0, *ends.searchsorted(np.arange(1, count) * ends[-1] // count).tolist(), len(texts)]
     batches = [(texts[start:end], lengths[start:end]) for start, end in pairwise(bounds)]
     with ThreadPoolExecutor(2) as pool:
-        return _concatenate(list(pool.map(_tokenise, *zip(*batches, strict=True))))
+        rounds = (batches[first : first + _ROUND] for first in range(0, count, _ROUND))
+        return _concatenate(
+            [_concatenate(list(pool.map(_tokenise, *zip(*own, strict=True)))) for own in rounds]
+        )
 
 
 def normalise(text: str) -> str:
@@ -148,6 +152,8 @@ def _tokenise(texts: list[str], lengths: Ints) -> Tokens:
 
 
 def _concatenate(batches: list[Tokens]) -> Tokens:
+    if len(batches) == 1:
+        return batches[0]
     spans, flags, numbers, words, hashes = zip(*batches, strict=True)
     texts, fields, starts, ends = zip(*spans, strict=True)
     every_hash = np.concatenate(hashes)

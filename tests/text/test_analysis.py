@@ -5,16 +5,16 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from carrotpy.parameters import TextParameters
 from carrotpy.text.analysis import analyse
-from carrotpy.text.flags import BOILERPLATE, FREQUENT, QUERY, STOP, TRAILER
+from carrotpy.text.flags import BOILERPLATE, BREAK, FREQUENT, QUALIFIER, QUERY, STOP, TRAILER
 from carrotpy.text.globs import matcher
 from carrotpy.text.words import Table, Words, number
 from tests.clustering.inputs import ENGLISH
-from tests.text.reading import flagged
+from tests.text.reading import counted, flagged
 
 
 def test_an_english_term_is_the_same_in_a_polish_document():
@@ -85,3 +85,28 @@ def test_globs_agree_with_regular_expressions(glob, words):
 @pytest.mark.parametrize("label", ["Żółta  łódź", "zolta lodz"])
 def test_globs_ignore_case_spaces_and_diacritics(label):
     assert matcher(["żółta ŁÓDŹ"])(label)
+
+
+PIECES = "US AIDS Windows 10 C I top-up up © 2020 May Monday regards, l'école der und nicht для woj. Żółć"
+messy = st.lists(
+    st.sampled_from([*PIECES.split(), ".", "-", " - ", "\n", "\x00", "\ud800", "'"]), max_size=12
+)
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.tuples(messy, messy), max_size=5), messy, st.sampled_from(["auto", "auto", "pl", "fr"]))
+def test_any_input_gives_arrays_that_agree(documents, query, language):
+    titles, texts = ([" ".join(document[field]) for document in documents] for field in range(2))
+    analysis = analyse(texts, TextParameters(language=language), titles=titles, query=" ".join(query))
+    assert analysis.stems.tolist() == analysis.term_stems[analysis.terms].tolist()
+    assert analysis.stem_counts.tolist() == np.bincount(analysis.stems, minlength=analysis.keys.size).tolist()
+    assert len(set(analysis.keys.tolist())) == analysis.keys.size == len(analysis.families)
+    assert analysis.words.size == len(analysis.parts) == len(analysis.usage.counts)
+    assert not (analysis.flags[analysis.flags & QUALIFIER > 0] & BREAK).any()
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(messy, max_size=5))
+def test_the_order_of_documents_changes_no_reading(documents):
+    texts = [" ".join(words) for words in documents]
+    assert counted(texts, language="en") == counted(texts[::-1], language="en")[::-1]
