@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
@@ -86,6 +86,20 @@ def _type_pointer(_: Any, address: Any) -> Any:
 
 
 _pointer = intrinsic(_type_pointer)
+
+
+def awaits_compiling(function: Any) -> bool:
+    """Whether a kernel has a folder to be kept in, and nothing there yet."""
+    with _opening:
+        folder = _Folder.open(function.__wrapped__)
+    return folder is not None and not (folder.path / _SEAL).exists()
+
+
+def compile_for(function: Any, arguments: Sequence[Any]) -> None:
+    """Compile a kernel for arguments of these types and keep it, without running it."""
+    if folder := _Folder.open(function.__wrapped__):
+        _dispatcher(function.__wrapped__, folder).compile(tuple(map(numba.typeof, arguments)))
+        folder.seal()
 
 
 def _dispatcher(function: Callable[..., Any], folder: "_Folder | None") -> Any:

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from carrotpy import precompiler
 from carrotpy.clusters import OTHER, Cluster, Evidence, Explanation, Piece
 from carrotpy.collection import Collection
 from carrotpy.documents import Document
@@ -148,6 +149,7 @@ def _evidence(group: Cluster) -> Evidence:
 
 def warm_up(algorithms: Iterable[Algorithm] = get_args(Algorithm)) -> None:
     """Compile or load every kernel and table, so that the first real request does not wait for them."""
+    precompiler.start()
     texts = [
         *(f"Solar panels on the roof, part {part}" for part in range(30)),
         *(f"Ceny pomp ciepła w Krakowie, część {part}" for part in range(30)),

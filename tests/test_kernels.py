@@ -1,10 +1,15 @@
 """The kernel cache, tried in new processes on a kernel that takes a constant and a step from another file."""
 
+import json
 import os
 import subprocess
 import sys
 
+import numba
 import pytest
+
+from carrotpy import precompiler
+from tests.signatures import describe
 
 STEPS = """
 from carrotpy.kernels import subkernel
@@ -70,3 +75,22 @@ def test_kernels_run_when_no_folder_can_be_written(run, tmp_path):
     (tmp_path / "file").touch()
     preamble = "import carrotpy.kernels as k, pathlib; k._roots = lambda: [pathlib.Path('file')]"
     assert run(preamble)[0] == 22
+
+
+def test_a_kernel_compiled_ahead_is_not_compiled_again(run, tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM.replace("print(", "import sys\nprint(22 if sys.ahead else "))
+    ahead = (
+        "import sys; sys.ahead = 1; import program, carrotpy.kernels as k; k.compile_for(program.scaled, [1])"
+    )
+    assert run(ahead) == (22, True)
+    (code,) = tmp_path.glob("cache/**/*.nbc")
+    assert run("import sys; sys.ahead = 0") == (22, False)
+    assert list(tmp_path.glob("cache/**/*.nbc")) == [code]
+
+
+def test_the_list_of_signatures_is_current():
+    """If not, run: python -m tests.signatures"""
+    current = subprocess.check_output([sys.executable, "-m", "tests.signatures", "--print"], text=True)
+    assert sorted(current.splitlines()) == sorted(precompiler.SIGNATURES.read_text("utf-8").splitlines())
+    for _, *arguments in map(json.loads, current.splitlines()):
+        assert [describe(numba.typeof(precompiler.example(own))) for own in arguments] == arguments
