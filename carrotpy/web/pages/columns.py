@@ -32,10 +32,26 @@ YEARS = range(1500, 2101)
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]|$)")
 _IDENTIFIER = re.compile(r"(?i)(?:^|[\W_])(?:id|no|nr|numer|number|lp|doi|pmid|pmcid|is[sb]n)(?:$|[\W_])|^#$")
-_CITING = ["author|autor", "year|rok$", "journal|czasopis|publication", "^dat[ae]$"]
-_MEASURING = ["^(?:search )?volume$|click|klikni|impression|wyświetl", "difficulty|^cpc|position|pozycja"]
-_SORTING = ["^date|created|channel|kanał|rating|ocena|status|categor|kategor"]
-_TELLING = [re.compile(names, re.IGNORECASE) for names in (*_CITING, *_MEASURING, *_SORTING)]
+_UNSUMMABLE = re.compile(r"(?i)position|pozycja|rank|page$|issue")
+# Names of the fields that say most about a paper, and about anything else.
+_CITING = [
+    re.compile(f"(?i){names}")
+    for names in ("author|autor", "year|rok$", "journal|czasopis|publication.title")
+]
+_TELLING = [
+    re.compile(f"(?i){names}")
+    for names in (
+        *(
+            "^(?:search )?volume$",
+            "click|klikni",
+            "impression|wyświetl",
+            "difficulty",
+            "^cpc",
+            "position|pozycja",
+        ),
+        *("^dat[ae]|created", "channel|kanał", "rating|ocena", "status", "categor|kategor"),
+    )
+]
 
 Kind = Literal["number", "year", "date", "list", "text"]
 
@@ -84,14 +100,14 @@ class Column:
     @property
     def needs_name(self) -> bool:
         """Whether a value makes no sense alone, as an author's name or a year does."""
-        is_citing = any(names.search(self.name) for names in _TELLING[: len(_CITING)])
-        return self.kind == "number" or not (
-            is_citing or (self.kind == "text" and self.length >= SELF_EXPLAINING)
-        )
+        if self.kind == "number":
+            return True
+        is_plain = self.length >= SELF_EXPLAINING or self.name.lower() in ("date", "data")
+        return not (is_plain or any(names.search(self.name) for names in _CITING))
 
     @property
     def can_sum(self) -> bool:
-        return self.kind == "number" and self.is_brief
+        return self.kind == "number" and self.is_brief and not _UNSUMMABLE.search(self.name)
 
     @cached_property
     def varies(self) -> bool:
@@ -138,10 +154,13 @@ class Columns(dict[str, Column]):
     @cached_property
     def usual(self) -> list[Column]:
         """The few that a result shows unless the user chooses: those with telling names, then the first."""
-        brief = [column for column in self.values() if column.is_brief and column.varies]
-        telling = [column for names in _TELLING for column in brief if names.search(column.name)]
-        plain = [column for column in brief if column.kind != "number"]
-        return list(dict.fromkeys([*telling, *plain]))[:MOST_SHOWN]
+        brief = [column for column in self.values() if column.is_brief]
+        citing = _best_named(brief, _CITING)
+        if len(citing) > 1:
+            return citing
+        varying = [column for column in brief if column.varies]
+        rest = sorted(varying, key=lambda column: column.kind == "number")
+        return list(dict.fromkeys([*citing, *_best_named(varying, _TELLING), *rest]))[:MOST_SHOWN]
 
     def named(self, names: Iterable[str]) -> list[Column]:
         return [self[name] for name in dict.fromkeys(names) if name in self]
@@ -166,6 +185,12 @@ class Columns(dict[str, Column]):
         known = (name for name in self if text.startswith(f"{name}="))
         name = max(known, key=len, default=text.partition("=")[0])
         return name, text[len(name) + 1 :]
+
+
+def _best_named(columns: Sequence[Column], patterns: Sequence[re.Pattern[str]]) -> list[Column]:
+    """For each pattern, the column with the shortest name that it finds: Authors rather than First Author."""
+    named = ([column for column in columns if pattern.search(column.name)] for pattern in patterns)
+    return [min(own, key=lambda column: len(column.name)) for own in named if own]
 
 
 def entries(value: Any) -> list[str]:

@@ -3,18 +3,17 @@
 from base64 import b64encode
 from hashlib import sha256
 
-from flask import Flask, g, render_template
+from flask import render_template
 
-from carrotpy import paths
 from carrotpy.documents import Search
 from carrotpy.result import Result
-from carrotpy.web.pages import i18n
 from carrotpy.web.pages.charts import MOST_COLOURS, Chart
 from carrotpy.web.pages.columns import Column, Columns
 from carrotpy.web.pages.groups import groups_of, holders, walk
 from carrotpy.web.pages.listing import SNIPPET_CHARACTERS, Marked, all_facts, brief_facts
 from carrotpy.web.pages.sides import Side, totals
 from carrotpy.web.pages.sites import site_of
+from carrotpy.web.pages.standalone import rendering_in_english, static_text
 from carrotpy.web.pages.state import View
 
 STYLES = ("base.css", "groups.css", "results.css", "charts.css", "report.css")
@@ -27,7 +26,7 @@ def report(search: Search, result: Result, title: str, view: View) -> bytes:
     shown, summed = columns.shown(view.show), columns.summed(view.total)
     charted = columns.named([view.split]) or [column for column in columns.usual if _makes_a_chart(column)]
     side = Side.of(groups_of(result), summed)
-    script = (paths.STATIC / "report.js").read_text(encoding="utf-8")
+    script = static_text("report.js")
     html = render_template(
         "report/file.html",
         title=title,
@@ -42,7 +41,7 @@ def report(search: Search, result: Result, title: str, view: View) -> bytes:
         all_facts=all_facts if len(columns) > len(shown) else lambda document: [],
         is_long=lambda text: Marked(text).exceeds(SNIPPET_CHARACTERS),
         site_of=site_of,
-        styles="".join((paths.STATIC / sheet).read_text(encoding="utf-8") for sheet in STYLES),
+        styles=static_text(*STYLES),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
@@ -51,10 +50,7 @@ def report(search: Search, result: Result, title: str, view: View) -> bytes:
 
 def standalone(search: Search, result: Result) -> bytes:
     """The same file in English, outside the web app."""
-    app = Flask(__name__, template_folder=paths.TEMPLATES)
-    i18n.install(app.jinja_env)
-    with app.app_context():
-        g.language = "en"
+    with rendering_in_english():
         return report(search, result, search.query, View())
 
 

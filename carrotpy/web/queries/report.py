@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from flask import Flask, g, render_template
+from flask import render_template
 
-from carrotpy import paths
 from carrotpy.errors import translatable
 from carrotpy.queries.results import Cell, Report, Row, Score, Sorting, branches
-from carrotpy.web.pages import i18n
+from carrotpy.web.pages.standalone import rendering_in_english, static_text
 
 WEIGHTINGS = {
     "t": translatable("word counts"),
@@ -98,17 +97,12 @@ def report_context(sorting: Sorting, name: str) -> dict[str, Any]:
 
 def report_file(sorting: Sorting, name: str) -> bytes:
     """With its style sheets inside, and no script."""
-    styles = "".join(
-        (paths.STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "queries.css")
-    )
+    styles = static_text("base.css", "queries.css")
     html = render_template("queries/file.html", styles=styles, **report_context(sorting, name))
     return html.encode(errors="replace")
 
 
 def standalone(sorting: Sorting, name: str) -> bytes:
     """The same file in English, outside the web app."""
-    app = Flask(__name__, template_folder=paths.TEMPLATES)
-    i18n.install(app.jinja_env)
-    with app.app_context():
-        g.language = "en"
+    with rendering_in_english():
         return report_file(sorting, name)
