@@ -69,7 +69,7 @@ def histogram(scores: Floats, scale: Scale) -> list[Bar]:
 def shortest(min_score: float, scores: Floats) -> float:
     """The number with the fewest decimals that admits the same base clusters, so that it can be shown."""
     admitted = scores[scores >= min_score]
-    if not len(admitted):
+    if not len(admitted) or round(min_score, 1) == min_score:
         return min_score
     lowest, refused = float(admitted.min()), float(scores[scores < min_score].max(initial=-1))
     rounded_down = (math.floor(lowest * 10**decimals) / 10**decimals for decimals in range(1, 12))
