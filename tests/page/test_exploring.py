@@ -141,8 +141,11 @@ def test_users_text_stays_text(client):
 
 def test_a_long_text_is_cut_around_its_phrase_until_asked_for(client):
     filler = [" ".join(f"W{n}x{i}" for i in range(200)) for n in range(3)]
-    lines = [f"{words}. Solar panels. {words} end" for words in filler] + ["violin", "chess", "bread", "rain"]
-    address = upload(client, "\n".join(lines).encode(), "x.txt") + "&extra_stop_words=end&algorithm=stc"
+    lines = [
+        f"{words}. Solar panels {verb}. {words}"
+        for words, verb in zip(filler, ["shine", "crack", "sell"], strict=True)
+    ] + ["violin", "chess", "bread", "rain"]
+    address = upload(client, "\n".join(lines).encode(), "x.txt") + "&algorithm=stc"
     reply = client.get(f"{address}&group={labels(client.get(address))[0]}")
     assert texts("<mark>(.*?)</mark>", reply) == ["Solar panels"] * 3
     assert filler[0] not in reply.text
