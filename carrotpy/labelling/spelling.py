@@ -1,7 +1,7 @@
 """Write phrases out as labels: in natural capitals and, in Polish, in the nominative."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -26,12 +26,13 @@ from carrotpy.text.flags import (
     UNKNOWN,
     UPPER,
 )
-from carrotpy.text.inflection import Word, belongs_to_next, double_name, nominative
+from carrotpy.text.inflection import Word, belongs_to_next, belongs_to_previous, double_name, nominative
 from carrotpy.text.names import LONGEST_ACRONYM
 from carrotpy.text.wordlists import OWN_LANGUAGES
 
 _OCCURRENCES_TRIED = 8
 _MOSTLY = 0.7
+_DESCRIBING = ADJECTIVE, PARTICIPLE
 
 Terms = tuple[int, ...]
 
@@ -70,16 +71,15 @@ class Speller:
         """Label Polish phrases, with one look in the dictionary for all their words."""
         analysis = self._analysis
         variants = list(map(self._variants, phrases))
-        sequels = list(map(self._sequels, phrases))
-        pairs = [pair for own in sequels for pair in own if pair]
+        edges = list(map(self._edges, phrases))
+        pairs = [pair for own in edges for edge in own for pair in edge if pair]
         needed = list({term for own in (*variants, pairs) for terms in own for term in terms})
         terms = np.array(needed, np.int64)
         texts, lemmas = analysis.words.take(terms).tolist(), analysis.keys.take(analysis.term_stems[terms])
         described = map(Word, texts, lemmas.tolist(), analysis.parts[terms].tolist(), entries(texts))
         words = dict(zip(needed, described, strict=True))
-        for phrase, own, after in zip(phrases, variants, sequels, strict=True):
-            taken = sum(belongs_to_next(words[pair[0]], words[pair[1]]) for pair in after if pair)
-            if taken > _MOSTLY * len(after):
+        for phrase, own, (before, after) in zip(phrases, variants, edges, strict=True):
+            if _mostly(belongs_to_previous, before, words) or _mostly(belongs_to_next, after, words):
                 self._labels[phrase] = None
                 continue
             first, length = self._examples[phrase], self._lengths[phrase]
@@ -100,17 +100,24 @@ class Speller:
         start = self._offsets[phrase]
         return self._occurrences[start : min(self._offsets[phrase + 1], start + _OCCURRENCES_TRIED)]
 
-    def _sequels(self, phrase: int) -> list[Terms]:
-        """For a phrase that ends in an adjective or a number: that term and the next, if any, in a sample."""
-        length, terms, flags = self._lengths[phrase], self._terms, self._flags
-        last = self._examples[phrase] + length - 1
-        if length == 1 or not (flags[last] & SYMBOL or self._parts[terms[last]] in (ADJECTIVE, PARTICIPLE)):
-            return []
-        ends = [first + length for first in self._sample(phrase)]
-        return [
-            (terms[at - 1], terms[at]) if at < len(flags) and not flags[at] & (BREAK | STOP) else ()
-            for at in ends
-        ]
+    def _edges(self, phrase: int) -> tuple[list[Terms], list[Terms]]:
+        """In a sample, the two terms around each edge at which a phrase may have another word's adjective."""
+        length, first = self._lengths[phrase], self._examples[phrase]
+        if length == 1:
+            return [], []
+        last, starts = first + length - 1, self._sample(phrase)
+        may_end_so = self._flags[last] & SYMBOL or self._parts[self._terms[last]] in _DESCRIBING
+        return (
+            [self._pair(at, at - 1) for at in starts]
+            if self._parts[self._terms[first]] in _DESCRIBING
+            else [],
+            [self._pair(at + length, at + length) for at in starts] if may_end_so else [],
+        )
+
+    def _pair(self, second: int, outer: int) -> Terms:
+        """A token's term after the one before it; nothing if they are apart, or the outer is a stop word."""
+        is_apart = second == len(self._flags) or self._flags[second] & BREAK or self._flags[outer] & STOP
+        return () if is_apart else (self._terms[second - 1], self._terms[second])
 
     def _variants(self, phrase: int) -> dict[Terms, int]:
         """A phrase's forms, the example's first, each with how much oftener than not it opens a clause."""
@@ -157,9 +164,8 @@ class Speller:
         elif part == NOUN and is_polish and len(tokens) == 1:  # and so does "Polak"
             is_common = self._lower[term] or not self._named[term]
         if flag & UPPER:
-            shouts = len(tokens) > 1 and all(
-                self._flags[other] & (UPPER | SYMBOL | QUALIFIER) for other in tokens
-            )
+            others = [self._flags[other] for other in tokens if not self._flags[other] & (SYMBOL | QUALIFIER)]
+            shouts = len(others) > 1 and all(other & UPPER for other in others)
             if len(word) > LONGEST_ACRONYM or (shouts and is_common):
                 return word.lower() if is_common else word.capitalize() if part == NAME else word
         elif is_common and token == tokens[0] and (flag & (FIRST | TITLE) or len(tokens) > 1):
@@ -169,6 +175,10 @@ class Speller:
             )
             return word if is_name else word.lower()
         return word
+
+
+def _mostly(test: Callable[[Word, Word], bool], pairs: list[Terms], words: dict[int, Word]) -> bool:
+    return sum(test(words[pair[0]], words[pair[1]]) for pair in pairs if pair) > _MOSTLY * len(pairs)
 
 
 def _best_nominative(variants: dict[Terms, int], words: dict[int, Word], is_name: bool) -> list[str] | None:

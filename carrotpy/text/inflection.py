@@ -7,8 +7,8 @@ forms are guessed by rule, and nouns are then checked against it.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache, reduce
-from operator import and_
+from functools import cache, lru_cache, reduce
+from operator import and_, or_
 
 from carrotpy.text.agreement import Entry, entries, forms, likeliest
 from carrotpy.text.declension import foreign_singular
@@ -24,6 +24,8 @@ _ADJECTIVE_ENDING = re.compile(r"(i?)(?:ego|emu|ej|[aąe])$|(?:(i)|y)(?:mi|ch|m)
 _NOUN_ENDING = re.compile(r"(?:ami|ach|om|ów|[iy])$")
 _GERUND_ENDING = re.compile(r"(?<=[nc]i)(?:a|u|em|ach|ami|om)$")
 _OBLIQUE = re.compile(r"...(?:ami|ach|ów|owi|owej|ego|emu|ych|ich|[ąę]|cji|azie)$")
+_LIKE_AN_ADJECTIVE = re.compile(r"...(?:(?:ow|czn|yjn|aln)(ego|ej|ych|ymi?|ą)|[sc]k(iego|iej|ich|imi?))$")
+_ACTIVE_PARTICIPLE = re.compile(r"ąc(?:[aąey]|ego|ej|emu|ych|ymi?)$")
 _NUMBER = re.compile(r"[\d.,]+|[ivxl]+")
 _PLURAL_ENDINGS = ("y", "i", "e", "a", "owie", "")
 # How the end of a stem may change in the plural of words for men: polski, polscy; student, studenci.
@@ -61,6 +63,10 @@ class Word:
                 self.as_any_noun |= entry.as_noun
                 if entry.lemma == lemma and part in (NOUN, NAME):
                     self.as_noun |= entry.as_noun
+        if part == UNKNOWN and (
+            found := _LIKE_AN_ADJECTIVE.search(text)
+        ):  # "odorowych" goes as "nowych" does
+            self.as_adjective, self.describes = _adjective_forms(found[1] or found[2]), True
         as_itself = self.as_any_noun & _SINGULAR & _NOMINATIVE
         if as_itself and self.as_noun and not self.as_noun & (_SINGULAR | _NOMINATIVE):
             # "log" is not a plural of "logo", but "kar" is of "kara".
@@ -113,7 +119,9 @@ def _inflected(phrase: Sequence[Word], head: int, is_name: bool, opens: bool) ->
 
     # "muzyki" could be a plural, but inside a sentence it is far more often the genitive of "muzyka".
     number, case, gender = likeliest(agreed)
-    is_plural = agreed & forms("pl", "nom", gender) and (adjectives or (opens and phrase[head].part == NOUN))
+    is_plural = agreed & forms("pl", "nom", gender) and (
+        adjectives or (opens and phrase[head].part == NOUN and gender[0] != "n")
+    )
     if case == "nom" or is_plural:
         return texts
     if number == "pl" and head and texts[head - 1].isdigit():  # a quantity, such as "77 lat"
@@ -150,8 +158,17 @@ def belongs_to_next(word: Word, following: Word) -> bool:
     """Whether a word describes the next one, as in "konieczność pilnej zmiany" and "czas II wojny"."""
     if _NUMBER.fullmatch(word.text):
         return following.part == NOUN and bool(following.as_noun & _GENITIVE)
+    if word.part == PARTICIPLE and _ACTIVE_PARTICIPLE.search(word.text):  # its object follows
+        return True
     is_common = following.part == NOUN or following.describes
     return is_common and bool(word.as_adjective & (following.as_noun | following.as_adjective) & ~_NOMINATIVE)
+
+
+def belongs_to_previous(previous: Word, word: Word) -> bool:
+    """Whether a word describes the one before it, as in "bezpieczeństwo zdrowotne państwa"."""
+    return (previous.part, word.part) == (NOUN, ADJECTIVE) and bool(
+        previous.as_noun & word.as_adjective & _GENITIVE
+    )
 
 
 def _around_foreign_head(phrase: Sequence[Word], head: int, adjectives: list[int]) -> list[str] | None:
@@ -168,6 +185,12 @@ def _around_foreign_head(phrase: Sequence[Word], head: int, adjectives: list[int
     for at in adjectives:
         texts[at] = _adjective(texts[at], gender, False)
     return texts
+
+
+@cache
+def _adjective_forms(ending: str) -> int:
+    (known,) = entries([("polsk" if ending.startswith("i") else "now") + ending])
+    return reduce(or_, (entry.as_adjective for entry in known))
 
 
 def _commonness(lemma: str) -> float:

@@ -125,6 +125,7 @@ def _symbols(
             found[count], pairs[count] = token, combine_one(key_hashes[head], hashes[term])
             count += _may_qualify(flags[token - 1], own, following, is_noun, length, code)
             is_word = own & (CAPITAL | STOP | DOTTED | JOINED) == CAPITAL
+            is_word &= own & (BREAK | FIRST) != BREAK  # not the L of "mmol/L"
             if is_word & (length == 1) & (following & (SYMBOL | JOINED) == 0):
                 flags[token] = own & ~SYMBOL
     return found[:count], pairs[:count]

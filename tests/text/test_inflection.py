@@ -57,6 +57,8 @@ def in_nominative(phrase):
         ("Polski", "polska"),
         ("Kowalskiego", "kowalski"),
         ("77 lat", None),
+        ("uciążliwości odorowej", "uciążliwość odorowa"),
+        ("Hali Blorgańskiej", "hala blorgańska"),
         ("pancernego", None),
         ("historia polskiej", None),
         ("zwiedzać", None),

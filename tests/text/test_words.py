@@ -73,10 +73,10 @@ def test_a_qualifier_belongs_to_its_word():
 
 
 def test_a_capital_letter_may_be_a_word():
-    assert counted(["Plots in R made easy", "By J. Smith", "Significant at P < 0.05"]) == [
+    assert counted(["Plots in R made easy", "By J. Smith", "Significant at P < 0.05 mmol/L"]) == [
         ["plot", "r", "made", "easi"],
         ["smith"],
-        ["signific"],
+        ["signific", "mmol"],
     ]
 
 
@@ -241,3 +241,12 @@ def test_a_particle_completes_a_word_that_the_input_hyphenates():
 )
 def test_polish_labels(label, texts):
     assert groups(texts, POLISH) == {label: list(range(len(texts)))}
+
+
+def test_a_label_takes_no_adjective_of_the_word_before_it():
+    texts = ["Brak bezpieczeństwa zdrowotnego państwa", "Cena systemu zdrowotnego państwa"]
+    assert list(groups(texts, POLISH)) == ["państwo"]
+
+
+def test_an_acronym_with_a_number_keeps_its_capitals():
+    assert list(groups(["Levels of IL-6 rose", "Blocking IL-6 helps"])) == ["IL-6"]
