@@ -78,6 +78,8 @@ class Explainer:
         spell = labeller(corpus, self.parameters).speller.quote
         bases, joins = self._bases(group), self._joins(group)
         named = np.array([phrase for join in joins for phrase in (join.left, join.right)], np.int64)
+        if self._found[0].bases is None:  # where phrases make no group, its labels are part of the account
+            named = np.union1d(named, self._label_phrases(group))
         bases = np.union1d(bases, named)
         bases = bases[np.argsort(-corpus.phrases.scores[bases], kind="stable")]
         holders, members = (

@@ -14,7 +14,7 @@ from carrotpy.web.replies import Reply, json_reply
 blueprint = Blueprint("health", __name__)
 log = logging.getLogger(__name__)
 
-LOADING_SECONDS = 0.5
+POLLING_SECONDS = 0.2
 
 Status = Literal["starting", "ok", "failed"]
 
@@ -36,12 +36,11 @@ class WarmUp:
             Thread(target=self._run, name="warm-up", daemon=True).start()
 
     def is_compiling_default(self) -> bool:
-        """Whether grouping with the default algorithm would wait for the compiler. Loading takes a moment."""
-        return (
-            self._started.locked()
-            and not self._can_group.wait(LOADING_SECONDS)
-            and kernels.compiling.is_set()
-        )
+        """Whether the default algorithm waits for the compiler. Mere loading is sat out here."""
+        while self._started.locked() and not self._can_group.wait(POLLING_SECONDS):
+            if kernels.compiling.is_set():
+                return True
+        return False
 
     def _run(self) -> None:
         try:

@@ -113,12 +113,11 @@ def test_why_counts_within_the_group_and_merges_only_phrases_that_it_lists(clien
 
 
 def test_a_label_is_added_to_the_query_without_repeating_it(client):
-    found = expected("jaguar", merge_threshold=0.4).clusters
-    label = next(group.labels[0] for group in found if group.labels[0].endswith(" Jaguar"))
-    reply = get(client, group=label, merge_threshold=0.4)
-    assert texts(r'href="([^"]*)"[^>]*><svg[^>]*><path[^>]*></svg>Add to', reply) == [
-        f"/?q=jaguar+{'+'.join(label.split()[:-1])}&source=samples"
-    ]
+    first = expected("jaguar", merge_threshold=0.4).clusters[0].label
+    state = urlencode({"q": "jaguar", "merge_threshold": 0.4, "group": first})
+    rename = {"state": state, "kind": "rename", "target": first, "label": "Fender Jaguar, pickups"}
+    reply = client.post("/edit", data=rename, follow_redirects=True)
+    assert link(reply, "refine") == "/?q=jaguar+Fender+pickups&source=samples"
 
 
 def test_more_results_are_offered_while_the_source_may_have_them(client):

@@ -222,7 +222,7 @@ def test_a_result_of_a_local_index_opens_whole_with_the_query_and_the_phrases_ma
 
 def test_a_browser_is_told_that_the_first_start_compiles(client, monkeypatch):
     compiled, compiling = threading.Event(), threading.Event()
-    compiling.set()
+    threading.Timer(0.5, compiling.set).start()  # the imports come first
     monkeypatch.setattr("carrotpy.kernels.compiling", compiling)
     monkeypatch.setattr("carrotpy.pipeline.warm_up", lambda *_: compiled.wait())
     monkeypatch.setattr("carrotpy.web.pages.views.warm_up", warm_up := WarmUp())

@@ -75,6 +75,6 @@ def _sorted_into(saved: Saved, new: Results, expires: float) -> Saved:
         else:
             take_turn()
             result = assign()
-        assigned = Saved(replace(new.search, topics=()), result, key)
+        assigned = Saved(new.search, replace(result, subject=[]), key)  # that was the old documents' subject
         store().cache.keep(key, assigned, expires)
     return store().lend(assigned)
