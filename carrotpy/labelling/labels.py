@@ -78,7 +78,7 @@ class Labeller:
     def text(self, phrase: int) -> str | None:
         """A phrase as a label, or None if it may not be one."""
         if phrase not in self._texts:
-            text = self.speller.labels([phrase])[phrase]
+            text = self.speller.label(phrase)
             self._texts[phrase] = (
                 None if not text or self._is_banned(text) or self._has_banned_lemma(phrase) else text
             )

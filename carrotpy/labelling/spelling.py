@@ -42,58 +42,80 @@ class Speller:
         """Without `inflect`, a label is always a phrase as the text has it."""
         self._analysis = analysis = corpus.analysis
         self._texts, self._fields = analysis.spans.texts, analysis.spans.fields.data
-        self._polish = analysis.languages.index("pl") if inflect and "pl" in analysis.languages else None
+        self._polish = analysis.languages.index("pl") if "pl" in analysis.languages else -1
+        self._inflects, self._languages = inflect, analysis.term_languages.data
         self._may_elide = not set(analysis.languages) <= set(OWN_LANGUAGES)
         self._lower, self._named = analysis.usage.lower.data, analysis.usage.named.data
         self._labels: dict[int, str | None] = {}
+        self._words: dict[int, Word] = {}
         # Memory views give plain integers, several times faster than arrays give theirs.
         self._starts, self._ends = analysis.spans.starts.data, analysis.spans.ends.data
         self._flags, self._terms, self._parts = analysis.flags.data, analysis.terms.data, analysis.parts.data
         self._examples, self._lengths = corpus.kept(judge).examples.data, corpus.phrases.lengths.data
         self._offsets, self._occurrences = (array.data for array in corpus.phrases.occurrences)
 
+    def label(self, phrase: int) -> str | None:
+        """A phrase as a label, or None if its grammar turns out not to allow one."""
+        if phrase not in self._labels:
+            if self._flags[self._examples[phrase]] & QUALIFIER:  # the 10 of "Windows 10"
+                self._labels[phrase] = None
+            elif self._is_inflected(phrase):
+                self._inflect([phrase])
+            else:
+                self._labels[phrase] = self._write(phrase)
+        return self._labels[phrase]
+
     def labels(self, phrases: Iterable[int]) -> dict[int, str | None]:
-        """Each phrase as a label, or None where its grammar turns out not to allow one."""
-        wanted, labels = list(phrases), self._labels
-        fragments = [phrase for phrase in wanted if self._flags[self._examples[phrase]] & QUALIFIER]
-        labels.update(dict.fromkeys(fragments))  # the 10 of "Windows 10"
-        new = [phrase for phrase in wanted if phrase not in labels]
-        if self._polish is not None:
-            languages = self._analysis.term_languages.data
-            self._inflect([p for p in new if languages[self._terms[self._examples[p]]] == self._polish])
-        return {p: labels[p] if p in labels else labels.setdefault(p, self._write(p)) for p in wanted}
+        """The same for many phrases, which is quicker in Polish."""
+        wanted = dict.fromkeys(phrases)
+        if new := [phrase for phrase in wanted if phrase not in self._labels and self._is_inflected(phrase)]:
+            self._inflect(new)
+        return {phrase: self.label(phrase) for phrase in wanted}
 
     def quote(self, phrase: int) -> str:
         """A phrase as a label if it can be one, and else as the text has it."""
-        return self.labels([phrase])[phrase] or self._write(phrase)
+        return self.label(phrase) or self._write(phrase)
+
+    def _is_inflected(self, phrase: int) -> bool:
+        first = self._examples[phrase]
+        is_polish = self._languages[self._terms[first]] == self._polish
+        return self._inflects and is_polish and not self._flags[first] & QUALIFIER
 
     def _inflect(self, phrases: Sequence[int]) -> None:
         """Label Polish phrases, with one look in the dictionary for all their words."""
-        analysis = self._analysis
-        variants = list(map(self._variants, phrases))
-        edges = list(map(self._edges, phrases))
-        pairs = [pair for own in edges for edge in own for pair in edge if pair]
-        needed = list({term for own in (*variants, pairs) for terms in own for term in terms})
-        terms = np.array(needed, np.int64)
-        texts, lemmas = analysis.words.take(terms).tolist(), analysis.keys.take(analysis.term_stems[terms])
-        described = map(Word, texts, lemmas.tolist(), analysis.parts[terms].tolist(), entries(texts))
-        words = dict(zip(needed, described, strict=True))
+        variants, edges = list(map(self._variants, phrases)), list(map(self._edges, phrases))
+        pairs = [pair for own in edges for edge in own for pair in edge]
+        self._look_up({term for own in (*variants, pairs) for terms in own for term in terms})
+        words = self._words
         for phrase, own, (before, after) in zip(phrases, variants, edges, strict=True):
-            if _mostly(belongs_to_previous, before, words) or _mostly(belongs_to_next, after, words):
-                self._labels[phrase] = None
-                continue
-            first, length = self._examples[phrase], self._lengths[phrase]
-            head, *rest = self._flags[first : first + length]
-            fixed = head & (UPPER | SYMBOL) == UPPER and bool(rest) and not rest[0] & UPPER  # an acronym
-            tails = {terms[fixed:]: opens for terms, opens in own.items()}
-            is_double = (
-                length == 2 and not fixed and head & CAPITAL and rest[0] & JOINED and rest[0] & CAPITAL
-            )
-            forms = double_name(*(words[term] for term in next(iter(own)))) if is_double else None
-            forms = forms or _best_nominative(tails, words, any(flag & CAPITAL for flag in rest))
-            if forms and fixed:
-                forms.insert(0, words[self._terms[first]].text)
+            is_cut = _mostly(belongs_to_previous, before, words) or _mostly(belongs_to_next, after, words)
+            forms = None if is_cut else self._nominative(phrase, own)
             self._labels[phrase] = self._write(phrase, forms) if forms else None
+
+    def _look_up(self, needed: set[int]) -> None:
+        if new := list(needed.difference(self._words)):
+            analysis, terms = self._analysis, np.array(new, np.int64)
+            texts, lemmas = (
+                analysis.words.take(terms).tolist(),
+                analysis.keys.take(analysis.term_stems[terms]),
+            )
+            words = map(Word, texts, lemmas.tolist(), analysis.parts[terms].tolist(), entries(texts))
+            self._words.update(zip(new, words, strict=True))
+
+    def _nominative(self, phrase: int, variants: dict[Terms, int]) -> list[str] | None:
+        first = self._examples[phrase]
+        head, *rest = self._flags[first : first + self._lengths[phrase]]
+        example, is_name = (
+            [self._words[term] for term in next(iter(variants))],
+            any(f & CAPITAL for f in rest),
+        )
+        if head & (UPPER | SYMBOL) == UPPER and rest and not rest[0] & UPPER:  # an acronym does not change
+            forms = _best_nominative(
+                {own[1:]: opens for own, opens in variants.items()}, self._words, is_name
+            )
+            return forms and [example[0].text, *forms]
+        is_double = len(rest) == 1 and head & rest[0] & CAPITAL and rest[0] & JOINED
+        return (is_double and double_name(*example)) or _best_nominative(variants, self._words, is_name)
 
     def _sample(self, phrase: int) -> Sequence[int]:
         """The first tokens of some of a phrase's occurrences."""
@@ -142,7 +164,7 @@ class Speller:
             for token in tokens:
                 word, flag = text[starts[token] : ends[token]], flags[token]
                 if forms and (form := forms[token - first]) != word.lower():
-                    word = form.upper() if flag & UPPER else form.capitalize() if flag & CAPITAL else form
+                    word = form.upper() if flag & UPPER else _cased_like(word, form)
                 if flag & CAPITAL and len(word) > 1 and not flag & (SYMBOL | QUALIFIER):
                     word = self._natural(word, token, tokens)
                 written += text[ends[token - 1] : starts[token]] + word if token > first else word
@@ -158,7 +180,7 @@ class Speller:
         flag, term = self._flags[token], self._terms[token]
         part = self._parts[term]
         is_common = part not in (NAME, UNKNOWN) or flag & STOP
-        is_polish = self._analysis.languages[self._analysis.term_languages[term]] == "pl"
+        is_polish = self._languages[term] == self._polish
         if part == ADJECTIVE and not is_polish:  # "European" keeps its capital
             is_common = self._lower[term]
         elif part == NOUN and is_polish and len(tokens) == 1:  # and so does "Polak"
@@ -175,6 +197,13 @@ class Speller:
             )
             return word if is_name else word.lower()
         return word
+
+
+def _cased_like(word: str, form: str) -> str:
+    """Another form of a word, with its capitals: mBanku, mBank."""
+    return "".join(
+        new.upper() if old.isupper() else new for new, old in zip(form, word.ljust(len(form)), strict=False)
+    )
 
 
 def _mostly(test: Callable[[Word, Word], bool], pairs: list[Terms], words: dict[int, Word]) -> bool:

@@ -30,8 +30,8 @@ _NAME_WEIGHT, _OPENING_WEIGHT = 0.25, 0.6  # names cross languages freely
 _PAGE_PRIOR = 3.0  # a document with less evidence than this follows the rest of the page
 
 # A word is native if it is surely Polish or English, and foreign if it is surely neither.
-_NATIVE, _FOREIGN = 1, -1
-_PLAIN_LATIN = ("ca", "da", "de", "es", "fi", "fr", "hu", "id", "it", "nl", "no", "pt", "ro", "sv", "tr")
+_NATIVE, _LOOKS_POLISH, _FOREIGN = 3, 1, -1
+_PLAIN_LATIN = "ca cs da de es fi fr hu id it nl no pt ro sk sv tr"
 """Languages whose letters may not give them away, so that their function words must."""
 _EVERYDAY = 6.0  # the commonness of a native word that is not made foreign by being in their lists
 _FEWEST_FOREIGN = 1.8
@@ -55,7 +55,7 @@ def identify(tokens: Tokens, offsets: Ints) -> tuple[tuple[str, ...], Ints]:
     codes = ["en", "pl"]
 
     total = foreign.sum()
-    if total >= _FEWEST_FOREIGN and total > _FOREIGN_PAGE * native.sum():
+    if total >= max(1, _FOREIGN_PAGE * native.sum()):
         doubtful = (is_worded & (native - foreign < _SURELY_NATIVE)).nonzero()[0].tolist()
         answers = _follow_page([_excerpt(tokens, document) for document in doubtful])
     else:
@@ -133,7 +133,7 @@ def _function_words() -> Table:
 def _origins() -> Table:
     """Whether each listed word is native or foreign. One that is common on both sides is neither."""
     theirs = Words.of(
-        sorted(word for word in stopwordsiso.stopwords(_PLAIN_LATIN) if word.isalpha())
+        sorted(word for word in stopwordsiso.stopwords(_PLAIN_LATIN.split()) if word.isalpha())
     ).hashes()
     lists = ("parts.en.txt", "frequencies.pl.txt")
     ours = [wordlists.scored_words(name)[0].hashes() for name in lists]
@@ -184,7 +184,7 @@ def _read_words(codes: Ints, starts: Ints, ends: Ints, numbers: Ints, model: Int
         if origins[word] == _FOREIGN:
             origins[word] *= ends[word] > starts[word] + 1  # a lone letter may be a sign, such as α
         elif odds[word] == _WORD_CAP:
-            origins[word] = _NATIVE
+            origins[word] = max(origins[word], _LOOKS_POLISH)
     return odds
 
 
@@ -205,7 +205,7 @@ def _read_documents(
             weight *= (last_in[word] != document + 1) & (flag & ADDRESS == 0)  # a repeat adds nothing
             last_in[word] = document + 1
             total += weight * word_odds[word]
-            ours += weight * (origins[word] == _NATIVE)
+            ours += weight * max(origins[word], 0) / _NATIVE
             theirs += weight * (origins[word] == _FOREIGN)
         odds[document], native[document], foreign[document] = total, ours, theirs
     return odds, native, foreign

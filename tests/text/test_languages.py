@@ -73,6 +73,7 @@ def test_a_few_foreign_documents_among_many(language):
 
 def test_short_documents_follow_their_page():
     assert set(languages([*TEXTS["de"][:2], "Kinderwagen", "Winterreifen Test"])) == {"de"}
+    assert set(languages(["zapatos de mujer", "zapatos para niños", "comprar zapatos"])) == {"es"}
     assert set(languages([*POLISH, "to moze byc dobry pomysl na wakacje", "Laptop"])) == {"pl"}
 
 

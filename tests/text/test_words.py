@@ -236,6 +236,7 @@ def test_a_particle_completes_a_word_that_the_input_hyphenates():
         ("Bielsko-Biała", ["Hotele w Bielsku-Białej", "Smog w Bielsku-Białej", "Mapa Bielska-Białej"]),
         ("Kędzierzyn-Koźle", ["Hotele w Kędzierzynie-Koźlu", "Mapa Kędzierzyna-Koźla"]),
         ("konieczność", ["O konieczności pilnej naprawy", "Wobec konieczności pilnej zmiany"]),
+        ("mBank", ["Konto w mBanku", "Kłopot z mBankiem"]),
         ("niewidomi", ["Książki dla niewidomych", "Niewidomi w teatrze", "Psy dla niewidomych"]),
     ],
 )
