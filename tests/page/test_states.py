@@ -227,7 +227,9 @@ def test_a_browser_is_told_that_the_first_start_compiles(client, monkeypatch):
     monkeypatch.setattr("carrotpy.pipeline.warm_up", lambda *_: compiled.wait())
     monkeypatch.setattr("carrotpy.web.pages.views.warm_up", warm_up := WarmUp())
     warm_up.start()
-    waiting = client.get("/?q=jaguar", headers={"Accept": "text/html,*/*;q=0.8"})
+    waiting = client.get(
+        "/?q=jaguar", headers={"Accept": "text/html,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"}
+    )
     assert (headline(waiting), waiting.headers["Refresh"]) == ("Getting ready for first use", "1")
     assert labels(client.get("/?q=jaguar"))
     compiled.set()

@@ -1,6 +1,7 @@
 """Everything that the templates show of one state. Each part is worked out only if it is asked for."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from propcache.api import cached_property
@@ -55,7 +56,7 @@ class Explorer:
 
     def link(self, *keys: str) -> str:
         """The address that chooses these groups."""
-        return self._link + encoded("group", keys)
+        return self._link + "&".join(map(_choosing, keys))
 
     def choose(self, group: Group) -> str:
         """Where a click on a group leads: to it alone, or if it is chosen, away from it."""
@@ -205,3 +206,9 @@ class Explorer:
         for group in walk(group for side in self.sides for group in side.groups):
             group.chosen = group in self.chosen
             group.shared = len(shown.intersection(group.documents))
+
+
+@lru_cache(maxsize=2_048)
+def _choosing(key: str) -> str:
+    """Most labels outlast a slider's move, and encoding hundreds of them again would be felt."""
+    return encoded("group", key)

@@ -36,7 +36,7 @@ def index() -> ResponseReturnValue:
     if any(name in request.args for name in REQUESTS) and not from_htmx():
         return redirect(str(state.address()))
     if (
-        request.accept_mimetypes.best == "text/html" and warm_up.is_compiling_default()
+        "text/html" in request.accept_mimetypes.values() and warm_up.is_compiling_default()
     ):  # a program just waits
         return waiting()
     try:
