@@ -15,7 +15,7 @@ class Limits(BaseModel):
     documents: int = Field(default=500_000, gt=0, title="documents")
     request_documents: int = Field(default=20_000, gt=0, title="documents in one request or upload")
     request_characters: int = Field(
-        default=16_000_000, gt=0, title="characters of text in one request or upload"
+        default=8_000_000, gt=0, title="characters of text in one request or upload"
     )
     request_unpacked_bytes: int = Field(default=48 * MB, gt=0, title="bytes in an upload once unpacked")
     body_bytes: int = Field(default=32 * MB, gt=0, title="bytes in a request or upload")

@@ -9,10 +9,12 @@ import re
 from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
+from selectolax.lexbor import LexborHTMLParser
+
 from carrotpy.documents import Document
 from carrotpy.errors import SourceError, translatable
 from carrotpy.fields.paths import as_text
-from carrotpy.files.markup import plain_text
+from carrotpy.files.markup import lines_of, plain_text
 from carrotpy.sources.http import Pace, Reply, Session
 from carrotpy.sources.remote import Page, RemoteSource, shared_pace
 
@@ -91,7 +93,7 @@ class MediaWiki(RemoteSource):
             return reply.json()["error"]["info"]
         if self._is_wikimedia and reply.status == 429 and not CONTACT.search(self.config.contact):
             return translatable("Wikimedia allows more when `contact` is an e-mail or web address")
-        return plain_text(reply.body.decode(errors="replace")) if reply.status in (403, 429) else ""
+        return " ".join(lines_of(LexborHTMLParser(reply.body))) if reply.status in (403, 429) else ""
 
 
 def _document(hit: dict[str, Any], articles: str, is_wikitext: bool) -> Document:

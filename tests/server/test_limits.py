@@ -47,8 +47,9 @@ REQUESTS = {
     "documents": (lambda: request_with(documents=[{"title": "a"}] * 20_001), "limits.request_documents"),
     "millions of documents": (lambda: b'{"documents":[' + b"{}," * 10**7 + b"{}]}", "the limit is"),
     "one document": (lambda: request_with(documents=["a " * MB]), "limits.document_characters"),
+    "all the text": (lambda: request_with(documents=["a " * 500_000] * 9), "limits.request_characters"),
     "query": (lambda: request_with(parameters={"queryHint": "a" * 1001}), "limits.query_characters"),
-    "nesting": (lambda: b'{"documents":' + b"[" * MB + b"]" * MB + b"}", "nested too deeply"),
+    "nesting": (lambda: b'{"documents":' + b"[" * 10**5 + b"]" * 10**5 + b"}", "nested too deeply"),
     "entries": (lambda: request_with(parameters={"banned_labels": [1] * 10**6}), "the limit is 50,000"),
 }
 
@@ -56,14 +57,15 @@ FILES = {
     "rows.csv": (lambda: b"title,snippet\n" + b"a,b\n" * 20_001, "limits.request_documents"),
     "millions.txt": (lambda: b"a\n" * 10**7, "the limit is"),
     "long.jsonl": (lambda: request_with(title="a " * MB), "limits.document_characters"),
-    "deep.json": (lambda: b"[" * MB + b"]" * MB, "nested too deeply"),
+    "much.txt.gz": (lambda: gzip.compress(b"owl " * 250_000 + b"\n") * 9, "limits.request_characters"),
+    "deep.json": (lambda: b"[" * 10**5 + b"]" * 10**5, "nested too deeply"),
     "packed.txt.gz": (lambda: gzip.compress(b"a" * MB) * 2000, "limits.request_unpacked_bytes"),
     "packed.xlsx": (lambda: builders.zipped(builders.xlsx_members(" " * 260 * MB)), "unpacked_bytes"),
     "repeats.ods": (
         lambda: builders.zipped(
-            builders.ods_members(builders.ods_row(builders.ods_cell("a", 16_000), 10**6))
+            builders.ods_members(builders.ods_row(builders.ods_cell("a" * 30_000, 10), 10**5))
         ),
-        "the limit is",
+        "unpacked_bytes",
     ),
     "entities.xml": (lambda: f"{DOCTYPE}<searchresult><query>&e10;</query></searchresult>".encode(), "entit"),
 }
@@ -90,8 +92,8 @@ def test_an_upload_past_a_limit(server, name):
 @pytest.mark.parametrize(
     ("query", "named"),
     [
-        ({"q": "a" * 1001}, "limits.query_characters"),
-        ({"q": "jaguar", "results": 20_001}, "request_documents"),
+        ({"q": "a" * 1001}, "the limit is 1,000"),
+        ({"q": "jaguar", "results": 20_001}, "the limit is 20,000"),
     ],
 )
 def test_a_search_past_a_limit(server, path, query, named):
