@@ -1,11 +1,13 @@
 """Errors as pages that offer a way on, or as a notice over the page that htmx was updating."""
 
 import logging
+import re
 
 from flask import Blueprint, Response, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound
 
 from carrotpy.errors import CarrotpyError, LimitError, SourceError, translatable
+from carrotpy.parameters import Parameters
 from carrotpy.sources.fixtures import NoFixture
 from carrotpy.web.errors import Expired, Unavailable, headers_of, message_of, status_of
 from carrotpy.web.pages.background import NotReady
@@ -40,7 +42,7 @@ def failure(error: Exception, template: str = "", **context: object) -> Response
         "alert.html" if from_htmx() else template,
         error=error,
         headline=gettext(headline),
-        message=said(message_of(error)),
+        message=said(_with_titles(message_of(error))),
         **context,
     )
     response = Response(html, status_of(error))
@@ -54,3 +56,13 @@ def waiting(progress: NotReady | None = None) -> Response:
     """For a model, or else for the compiler. The script asks again by itself, and a whole page reloads."""
     html = render_template("page/progress.html" if from_htmx() else "page/waiting.html", progress=progress)
     return Response(html, 202, {"Refresh": "1", "Cache-Control": "no-store"})
+
+
+def _with_titles(message: str) -> str:
+    """Call each invalid parameter what its control is called, too."""
+
+    def titled(name: re.Match[str]) -> str:
+        field = Parameters.model_fields.get(name[0])
+        return f"“{gettext(field.title)}” ({name[0]})" if field and field.title else name[0]
+
+    return re.sub(r"(?<=Invalid parameter )\w+(?=:)", titled, message)

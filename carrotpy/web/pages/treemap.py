@@ -12,8 +12,8 @@ UPRIGHT, WIDE = (100, 130), (220, 100)
 HEADING = 7
 SMALLEST_PARENT = 24
 """Its shorter side."""
-SMALLEST_CHILD = 70
-"""Its area."""
+SMALLEST_CHILD = 9
+"""The side of a square of its area. It may be half as narrow."""
 
 
 class Box(NamedTuple):
@@ -44,14 +44,16 @@ def tiles(groups: Sequence[Group], *, wide: bool = False) -> Iterator[Tile]:
     for number, (group, box) in enumerate(zip(largest, boxes, strict=True)):
         hue = None if group.is_other else number % HUES
         has_room = min(box.width, box.height) >= SMALLEST_PARENT
-        min_weight = group.weight * SMALLEST_CHILD / (box.width * box.height)
+        min_weight = group.weight * SMALLEST_CHILD**2 / (box.width * box.height)
         children = _largest(group.children, min_weight) if has_room else []
+        children = children if len(children) > 1 else []
         yield Tile(group, box.in_percent(frame), hue, "parent" if children else "leaf")
         inside = Box(box.x + 0.7, box.y + HEADING, box.width - 1.4, box.height - HEADING - 0.7)
         sizes = _sizes(children)
         rest = [group.weight - sum(sizes)] if group.weight > 1.001 * sum(sizes) else []  # left bare
         for child, child_box in zip(children, squarify(sizes + rest, inside), strict=False):
-            yield Tile(child, child_box.in_percent(frame), hue, "child")
+            if min(child_box.width, child_box.height) >= SMALLEST_CHILD / 2:
+                yield Tile(child, child_box.in_percent(frame), hue, "child")
 
 
 def squarify(sizes: Sequence[float], box: Box) -> list[Box]:
