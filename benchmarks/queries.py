@@ -1,16 +1,20 @@
 """Quality, time and memory of query clustering: python benchmarks/queries.py DATA [PART...]
 
-DATA is a folder with queries-trec.jsonl.gz and queries-wiki.jsonl.gz. Each part runs in a process of its own,
-so that its peak memory is its own. Kernels are compiled or loaded, and libraries imported, before any timing.
+DATA has queries-trec.jsonl.gz, queries-wiki.jsonl.gz and files/ahrefs.csv.gz. Each part runs in a
+process of its own, so that its peak memory is its own. Kernels are compiled or loaded, and libraries
+imported, before any timing.
 """
 
 import argparse
+import gzip
+import re
 import subprocess
 import sys
 import time
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -18,15 +22,18 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+import carrotpy
 from carrotpy.documents import Document
 from carrotpy.queries.log import Query
 from carrotpy.queries.measures import nmi
 from carrotpy.queries.parameters import QueryParameters
-from carrotpy.queries.reading import EXAMPLE, read_pages
+from carrotpy.queries.reading import EXAMPLE, read_pages, read_queries
 from carrotpy.queries.results import Report
 from carrotpy.queries.study import classify_queries, cluster_queries
+from carrotpy.queries.topics import search_of
 from carrotpy.queries.vocabulary import Vocabulary, page_text, text_parameters
 from carrotpy.queries.weightings import FORMULAS, Weigher
+from carrotpy.result import Result
 
 
 def load(path: Path, labelled: bool = False) -> list[Query]:
@@ -142,7 +149,35 @@ def classify(data: Path, baseline: bool) -> None:
         print(f"    {seconds / count * 1e6:.0f} µs a query")
 
 
-PARTS = {part.__name__: part for part in (trec, small, large, choose, classify)}
+def topics(data: Path, baseline: bool) -> None:
+    """Topics, with no k: NMI on queries-trec, and the time from a file's bytes to named topics"""
+
+    def found(content: bytes, name: str) -> Result:
+        return carrotpy.cluster(search_of(read_queries([(content, name)])).documents, algorithm="topics")
+
+    result = found((data / "queries-trec.jsonl.gz").read_bytes(), "trec.jsonl.gz")
+    truth = np.unique([document.fields["label"] for document in result.documents], return_inverse=True)[1]
+    ids = np.array(result.assignments)
+    alone = np.where(ids < 0, ids.max() + 1 + np.arange(len(ids)), ids)
+    print(f"  {len(result.clusters)} topics for {truth.max() + 1}; {len(result.other)} queries in Other")
+    print(
+        f"  NMI {nmi(alone, truth):.3f} with those standing alone, {nmi(ids + 1, truth):.3f} with them as one"
+    )
+
+    header, *rows = gzip.decompress((data / "files" / "ahrefs.csv.gz").read_bytes()).decode().splitlines()
+    goods = ["socks", "shoes", "hats", "gloves", "jeans", "coats", "shirts", "boots", "bags", "belts"]
+    keywords = [header, *(re.sub("socks?", word, row, flags=re.I) for word in goods for row in rows)]
+    pages = gzip.decompress((data / "queries-wiki.jsonl.gz").read_bytes()).decode().splitlines()
+    pages += [page.replace('"query": "', '"query": "about ', 1) for page in pages[:1_000]]
+    for title, name, lines in (
+        ("ahrefs, for ten goods", "a.csv", keywords),
+        ("queries-wiki", "a.jsonl", pages),
+    ):
+        result, _ = timed(title, partial(found, "\n".join(lines).encode(), name))
+        print(f"    {len(result.documents):,} queries in {len(result.clusters):,} topics")
+
+
+PARTS = {part.__name__: part for part in (topics, trec, small, large, choose, classify)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

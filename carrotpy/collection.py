@@ -1,5 +1,6 @@
 """One input, and the stages that are computed from it and kept."""
 
+from functools import partial
 from importlib import import_module
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Embeddings
 from carrotpy.features.lists import Lists
 from carrotpy.features.passages import flag_repeated_passages
-from carrotpy.fields.records import Records
+from carrotpy.fields.records import Records, addresses_of
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Ints
 from carrotpy.labelling.labels import labeller
@@ -87,9 +88,8 @@ class Collection:
         analysis = analyse(snippets, parameters, titles=titles, urls=urls, query=self.query)
         if parameters.stop_words:
             flag_repeated_passages(analysis)
-        return Corpus(
-            analysis, urls, originals, self.embeddings.vectors[positions] if self.embeddings else None
-        )
+        vectors = self.embeddings.vectors[positions] if self.embeddings else None
+        return Corpus(analysis, urls, originals, vectors, links=partial(_links, self.documents, positions))
 
     @cached_property
     def _characters(self) -> int:
@@ -108,6 +108,10 @@ class _Layout(NamedTuple):
     """For each row, one position that has it."""
     originals: Ints
     """For each row, the first with the same title and snippet."""
+
+
+def _links(documents: list[Document], positions: Ints) -> list[list[str]]:
+    return [addresses_of(documents[position]) for position in positions.tolist()]
 
 
 def _lay_out(documents: list[Document]) -> _Layout:

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 PARTS = ("title", "snippet", "url")
 
+ADDRESSES = "addresses"
+"""The field in which a document that is a search query lists its results, for the `topics` algorithm."""
+
 Texts = tuple[str, str, str]
 """A document's title, snippet and address."""
 
@@ -36,7 +39,7 @@ class Document(NamedTuple):
     snippet: str = ""
     url: str = ""
     fields: Mapping[str, Any] = NO_FIELDS
-    """Its other fields, with their types. They play no part in grouping, and come out again in exports."""
+    """Its other fields, with their types. They come out in exports. Only `ADDRESSES` is evidence."""
 
     @property
     def texts(self) -> Texts:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from carrotpy.errors import validated
 
-Algorithm = Literal["context", "stc", "lingo", "kmeans"]
+Algorithm = Literal["context", "stc", "lingo", "kmeans", "topics"]
 Stemmer = Literal["dictionary", "quasi", "none"]
 Language = Literal[
     "auto", "en", "pl", "da", "de", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv", "tr"
@@ -95,7 +95,7 @@ class Parameters(TextParameters):
     algorithm: Algorithm = Field(
         default="context",
         title="Algorithm",
-        description="By topic (context), by shared phrases (stc), or as in Carrot2 (lingo, kmeans).",
+        description="By theme (context) or phrase (stc), as Carrot2 (lingo, kmeans), for keywords (topics).",
     )
     merge_threshold: float | None = Field(
         default=None,

@@ -1,6 +1,6 @@
 """From documents to labelled groups: analyse, group, label. Every interface goes through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, get_args
 
 import numpy as np
@@ -13,7 +13,9 @@ from carrotpy.errors import InputError
 from carrotpy.features.bases import ranked_bases
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Model, Progress, checked, embed
+from carrotpy.features.lists import Lists
 from carrotpy.fields.records import Documents, records_of, whole
+from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Floats, Ints
 from carrotpy.labelling.labels import labeller
 from carrotpy.labelling.subject import name_subject
@@ -107,6 +109,14 @@ class Pipeline:
             children[-1],
             corpus.kept(name_subject, names, parameters.max_term_share),
             None if grouping.homes is None else np.append(grouping.homes, OTHER)[collection.rows],
+        )
+
+    def label(self, groups: Sequence[list[int]], parameters: Parameters) -> list[list[str]]:
+        """Labels for groups that were made elsewhere, each given as its positions."""
+        members = Lists.of(map(self._collection.rows_of, groups))
+        names = labeller(self.corpus(parameters), parameters)
+        return names.name(
+            Grouping(members, np.zeros(members.size), 0, 0), parameters.max_labels, self._reject_label
         )
 
     @property

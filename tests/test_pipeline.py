@@ -17,7 +17,7 @@ from tests.clustering.inputs import ENGLISH, POLISH, sample
         ([], {"query": 3}, "query must be a string"),
         ([], {"merge_threshold": 2}, "merge_threshold: Input should be less than or equal to 1"),
         ([], {"min_base_score": float("nan")}, "min_base_score"),
-        ([], {"algorithm": "dbscan"}, "'context', 'stc', 'lingo' or 'kmeans'"),
+        ([], {"algorithm": "dbscan"}, "'context', 'stc', 'lingo', 'kmeans' or 'topics'"),
         ([], {"treshold": 0.5}, "Unknown parameter: treshold"),
     ],
 )

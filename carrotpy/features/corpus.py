@@ -25,14 +25,19 @@ class Corpus:
         originals: Ints | None = None,
         embeddings: Floats | None = None,
         weights: Weights = FITTED,
+        links: Callable[[], Sequence[Sequence[str]]] | None = None,
     ) -> None:
-        """`originals` has, for each document, the first one with the same text."""
+        """`originals` has, for each document, the first one with the same text.
+
+        `links` gives, for each document that is a query, the addresses of its results.
+        """
         self.analysis = analysis
         self.urls = list(urls)
         self.size = analysis.size
         self.originals = np.arange(self.size) if originals is None else originals
         self.embeddings = embeddings
         self.weights = weights
+        self.links = links
         self._kept: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from carrotpy.documents import NO_FIELDS, PARTS, Document
+from carrotpy.documents import ADDRESSES, NO_FIELDS, PARTS, Document
 from carrotpy.errors import InputError
 from carrotpy.fields.guessing import Fields, given_fields, guess_fields, listing, sample_of, unused_text
 from carrotpy.fields.paths import Record, abridged, as_text, is_missing, paths_in, text_at
@@ -57,6 +57,11 @@ def records_of(
     longest = max([len(title) + len(text) + len(url) for title, text, url, _ in records.documents], default=0)
     limits.check("document_characters", longest)
     return records._replace(documents=_encodable(records.documents))
+
+
+def addresses_of(query: Document) -> list[str]:
+    """Those of its results, which may have been taken for its own. A table's cell has a list as "a; b"."""
+    return (as_text(query.fields.get(ADDRESSES)) or query.url).replace("; ", " ").split()
 
 
 def whole(text: str) -> str:

@@ -1,6 +1,6 @@
 """Name groups with phrases that are true of each one and tell it from its neighbours."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -55,15 +55,24 @@ class _Siblings:
 def labeller(corpus: Corpus, parameters: Parameters) -> "Labeller":
     """STC keeps to phrases as the text has them, and only the dictionary knows enough to inflect."""
     inflect = parameters.algorithm != "stc" and parameters.stemmer == "dictionary"
-    return corpus.kept(Labeller, inflect, parameters.banned_labels, parameters.max_label_words)
+    names_queries = parameters.algorithm == "topics"
+    return corpus.kept(Labeller, inflect, parameters.banned_labels, parameters.max_label_words, names_queries)
 
 
 class Labeller:
-    def __init__(self, corpus: Corpus, inflect: bool, banned_labels: tuple[str, ...], max_words: int) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        inflect: bool,
+        banned_labels: tuple[str, ...],
+        max_words: int,
+        names_queries: bool = False,
+    ) -> None:
         self.speller = corpus.kept(Speller, inflect)
         self._corpus, self._inflect, self._max_words = corpus, inflect, max_words
         self._banned_labels, self._is_banned = banned_labels, _banned(banned_labels)
         self._quality = corpus.kept(judge).quality * (corpus.phrases.lengths <= max_words)
+        self._names_queries = names_queries
         self._word_offsets, self._words = (array.data for array in corpus.kept(phrase_words))
         self._texts: dict[int, str | None] = {}
 
@@ -92,6 +101,12 @@ class Labeller:
             quality = self._telling_quality * (
                 corpus.phrases.scores >= effective_score(corpus, grouping.min_base_score)
             )
+        leading: Sequence[Sequence[int]] = [()] * members.size
+        if self._names_queries:
+            from carrotpy.labelling import queries  # it needs SciPy, which takes a while to load
+
+            leading = queries.leading_phrases(corpus, members, quality)
+            quality = quality * corpus.kept(queries.query_quality)
         ranked = rank(corpus, members, grouping.bases, quality)
         min_fit = _MIN_BASE_FIT * is_made_of_phrases
         if self._inflect and "pl" in corpus.analysis.languages:  # the dictionary is quicker asked once
@@ -104,6 +119,7 @@ class Labeller:
             siblings = families[parents[group]]
             is_allowed = partial(self._is_allowed, siblings, reject)
             options = [option for option in zip(*row, strict=True) if option[1] > min_fit]
+            options = [(phrase, row[1][0], 1.0) for phrase in leading[group]] + options
             if siblings.above:
                 options = [option for option in options if not self._words_of(option[0]) <= siblings.above]
             chosen = self._choose(options, most, is_allowed, () if is_made_of_phrases else siblings.taken)

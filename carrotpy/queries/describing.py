@@ -10,13 +10,17 @@ from numpy.typing import NDArray
 from propcache.api import cached_property
 from scipy.sparse import csr_array
 
+from carrotpy.documents import Document
 from carrotpy.kernels import Ints
+from carrotpy.parameters import Parameters
+from carrotpy.pipeline import Pipeline
 from carrotpy.queries.flat import kmeans
 from carrotpy.queries.grid import Grid, Split
 from carrotpy.queries.log import Query, clickthrough, clickthrough_basis
 from carrotpy.queries.measures import keywords, nmi
 from carrotpy.queries.parameters import QueryParameters
 from carrotpy.queries.results import Cell, Family, Group, Labelling, Node
+from carrotpy.queries.topics import results_text
 from carrotpy.text.flags import ADDRESS, SYMBOL
 from carrotpy.text.tokens import tokenise
 
@@ -47,6 +51,13 @@ class Describer:
                 )
             )
         return groups
+
+    def phrases(self, split: Split) -> list[str]:
+        """A name for each of a split's groups, from the phrases of its queries and their pages."""
+        documents = [Document(query.text, results_text(query)) for query in self.queries]
+        groups = [np.flatnonzero(split.labels == label).tolist() for label in range(split.labels.max() + 1)]
+        parameters = Parameters(algorithm="topics", language=self.parameters.language, max_labels=1)
+        return [labels[0] for labels in Pipeline(documents).label(groups, parameters)]
 
     def hierarchy(self, split: Split, clusters: Sequence[Group]) -> list[Node]:
         """The merges above the cut, the larger side of each first."""

@@ -59,19 +59,18 @@ def _topics(topics: Sequence[Topic], counts: Sequence[str]) -> Table:
 
 
 def _topic_queries(result: "Result") -> Table:
-    groups, own = result.group_columns(), ["query", "topic", "subtopic"]
+    groups, own = result.group_columns(), ["query", "topic"]
     names = list(dict.fromkeys(name for document in result.documents for name in document.fields))
     rows = (
-        [document.title, topic, subtopic, *map(document.fields.get, names)]
-        for document, topic, subtopic in zip(
-            result.documents, groups["group"], groups["subgroup"], strict=True
-        )
+        [document.title, topic, *map(document.fields.get, names)]
+        for document, topic in zip(result.documents, groups["group"], strict=True)
     )
     return [*own, *(f"original_{name}" if name in own else name for name in names)], rows
 
 
 def _queries(sorting: Sorting) -> Table:
     """Every query of the input has a row, so that none seems to have been lost."""
+    labels = {cluster.name: cluster.label for cluster in sorting.clusters}
     keywords = {cluster.name: cluster.keywords[:5] for cluster in sorting.clusters}
     rows = [
         [
@@ -82,18 +81,28 @@ def _queries(sorting: Sorting) -> Table:
             r.clicks,
             r.impressions,
             "classified" * r.classified,
+            labels[r.cluster],
         ]
         for r in sorting.queries
     ]
     for reason, queries in sorting.left_out:
-        rows += [[query, "", "", None, None, None, REASONS[reason]] for query in queries]
-    return ["query", "cluster", "cluster keywords", "count", "clicks", "impressions", "note"], rows
+        rows += [[query, "", "", None, None, None, REASONS[reason], ""] for query in queries]
+    return [
+        "query",
+        "cluster",
+        "cluster keywords",
+        "count",
+        "clicks",
+        "impressions",
+        "note",
+        "cluster label",
+    ], rows
 
 
 def _clusters(sorting: Sorting) -> Table:
-    rows = [[c.name, c.size, c.share, c.clickthrough, c.keywords] for c in sorting.clusters]
-    rows.append(["all", len(sorting.queries), 1, sorting.clickthrough, []])
-    return ["cluster", "queries", "share", "clickthrough", "keywords"], rows
+    rows = [[c.name, c.size, c.share, c.clickthrough, c.keywords, c.label] for c in sorting.clusters]
+    rows.append(["all", len(sorting.queries), 1, sorting.clickthrough, [], ""])
+    return ["cluster", "queries", "share", "clickthrough", "keywords", "label"], rows
 
 
 def _grid(report: Report) -> Table:

@@ -4,7 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
@@ -39,6 +39,8 @@ class Header(BaseModel):
     chosen: str
     clusters: dict[str, list[str]]
     """Each cluster's name and keywords, in the order of the weights' columns."""
+    labels: dict[str, str] = {}
+    """Each cluster's phrase, by its name."""
     weighting: str
     mean_length: float
     page_words: Vocabulary
@@ -76,6 +78,11 @@ class Model:
         targets = np.where(labels[:, None] == np.arange(len(clusters)), 1, -1) * (labels[:, None] >= 0)
         batches = [trainer.fit(targets[:, start : start + LANES]) for start in range(0, len(clusters), LANES)]
         return cls(header, weigher.idf, np.hstack(batches))
+
+    def labelled(self, labels: Sequence[str]) -> Self:
+        """With a phrase for each cluster."""
+        named = dict(zip(self.header.clusters, labels, strict=True))
+        return replace(self, header=self.header.model_copy(update={"labels": named}))
 
     def classify(self, queries: Sequence[Query]) -> tuple[Ints, Floats]:
         """Each query's cluster, or -1 if its page has none of the model's words; and its decision value."""

@@ -19,6 +19,8 @@ class Group(BaseModel):
 
 
 class QueryCluster(Group):
+    label: str = ""
+    """A phrase, or a few, that its queries and their pages have. Empty if its model was saved without."""
     queries: list[str]
     """The most searched for come first and, among equals, the most typical."""
 

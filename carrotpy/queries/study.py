@@ -53,6 +53,7 @@ def cluster_queries(
     describer = Describer(sample, counts, vocabulary.words, classes, parameters)
     keywords = {group.name: group.keywords for group in describer.groups(chosen)}
     model = Model.train(chosen.name, keywords, chosen.weighting, vocabulary, counts, sample, chosen.labels)
+    model = model.labelled(describer.phrases(chosen))
     known = np.full(len(usable), -1)
     known[drawn] = chosen.labels
     sorting = _sort(model, usable, known, left_out)
@@ -161,6 +162,7 @@ def _sort(model: Model, queries: Sequence[Query], known: Ints, left_out: LeftOut
         clusters.append(
             QueryCluster(
                 name=name,
+                label=model.header.labels.get(name, ""),
                 keywords=keywords,
                 size=len(own),
                 share=len(own) / max(len(placed), 1),

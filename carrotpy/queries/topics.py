@@ -1,25 +1,24 @@
 """Queries by topic. Each query becomes a document, and the main pipeline groups those."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from carrotpy.clusters import OTHER
-from carrotpy.documents import PARTS, Document, Search
+from carrotpy.documents import ADDRESSES, PARTS, Document, Search
 from carrotpy.errors import translatable
 from carrotpy.fields.guessing import listing
-from carrotpy.parameters import Parameters
+from carrotpy.fields.records import addresses_of
 from carrotpy.queries.log import Query
 
 if TYPE_CHECKING:
     from carrotpy.result import Result
 
-ADDRESSES = "addresses"
 COUNTS = ("volume", "impressions", "searches", "clicks")
 """The fields that are totalled. The first that the queries have says which of them lead."""
 
-_MAX_RESULTS = 10
-_ADDRESSES_SHOWN = 10
+_MAX_RESULTS, _MAX_CHARACTERS = 10, 1_000  # of a query's results, and of each one's title or snippet
+_ADDRESSES_SHOWN = 5
 
 
 class SharedAddress(NamedTuple):
@@ -58,13 +57,14 @@ def search_of(queries: Sequence[Query]) -> Search:
     )
 
 
+def results_text(query: Query) -> str:
+    results = query.documents[:_MAX_RESULTS]
+    texts = [*(own.title for own in results), *(own.snippet for own in results)]
+    return "\n".join(text[:_MAX_CHARACTERS] for text in texts if text)
+
+
 def counts_in(documents: Sequence[Document]) -> list[str]:
     return [name for name in COUNTS if any(name in document.fields for document in documents)]
-
-
-def topic_parameters(documents: Sequence[Document], given: Parameters) -> Parameters:
-    """The parameters given, with those that suit queries in place of the ones left out."""
-    return given
 
 
 def topics_in(result: "Result") -> tuple[list[Topic], Topic]:
@@ -80,6 +80,11 @@ def topics_in(result: "Result") -> tuple[list[Topic], Topic]:
     return topics, _topic(OTHER, ["Other"], members.get(OTHER, []), counts)
 
 
+def shared_addresses(documents: Iterable[Document]) -> list[SharedAddress]:
+    holders = Counter(address for own in documents for address in dict.fromkeys(addresses_of(own)))
+    return [SharedAddress(*pair) for pair in holders.most_common(_ADDRESSES_SHOWN) if pair[1] > 1]
+
+
 def _document(query: Query, is_log: bool) -> Document:
     counts = {"volume": query.volume, "impressions": query.impressions, "clicks": query.clicks}
     if is_log:
@@ -89,18 +94,15 @@ def _document(query: Query, is_log: bool) -> Document:
         fields[ADDRESSES] = list(query.addresses)
     for name, value in query.fields.items():
         fields[f"original_{name}" if name in (*PARTS, *COUNTS, ADDRESSES) else name] = value
-    results = query.documents[:_MAX_RESULTS]
-    text = "\n".join(filter(None, [*(own.title for own in results), *(own.snippet for own in results)]))
-    return Document(query.text, text, "", fields)
+    return Document(query.text, results_text(query), "", fields)
 
 
 def _topic(id: int, labels: list[str], documents: Sequence[Document], counts: Sequence[str]) -> Topic:
-    addresses = Counter(address for own in documents for address in own.fields.get(ADDRESSES) or ())
     return Topic(
         id,
         labels[0],
         labels,
         [own.title for own in documents],
         {name: sum(own.fields.get(name) or 0 for own in documents) for name in counts},
-        [SharedAddress(*pair) for pair in addresses.most_common(_ADDRESSES_SHOWN) if pair[1] > 1],
+        shared_addresses(documents),
     )

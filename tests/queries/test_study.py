@@ -247,3 +247,14 @@ def test_numbers_and_addresses_are_never_keywords():
         ["cars", "race"],
         ["hunt", "owls"],
     ]
+
+
+def test_each_cluster_has_a_phrase_of_its_own_pages_which_its_model_keeps(example, study):
+    report, model = study
+    texts = {query.text: f"{query.text} {query.documents}".lower() for query in example}
+    assert len({cluster.label for cluster in report.clusters}) == len(report.clusters)
+    for cluster in report.clusters:
+        word = cluster.label.lower().split()[0].strip(",")
+        assert sum(word in texts[query] for query in cluster.queries) >= 2
+    sorting = classify_queries(example[:3], Model.from_bytes(model.to_bytes(), "model.npz"))
+    assert [cluster.label for cluster in sorting.clusters] == [cluster.label for cluster in report.clusters]

@@ -80,15 +80,16 @@ def _clusters(sorting: Sorting, ascii_only: bool) -> Table:
     clicks = sorting.clickthrough is not None
     rate = "Clickthrough" if sorting.clickthrough_of == "impressions" else "With a click"
     table = _table("Cluster", "Queries", "Share", *[rate] * clicks)
-    table.add_column("Keywords", ratio=1, no_wrap=True)
+    table.add_column("Label and keywords", ratio=1, no_wrap=True)
     through, fork, last = ("| ", "+-", "`-") if ascii_only else ("│ ", "├─", "└─")
     for guides, share, keywords, cluster in branches(sorting):
         tree = "".join(through if guide else "  " for guide in guides[-DEEPEST:-1])
         tree += (fork if guides[-1] else last) if guides else ""
         if cluster:
             name = Text.assemble((tree, "dim"), " " * bool(tree), (printable(cluster.name), "bold"))
+            label = Text(printable(cluster.label) + ": " * bool(cluster.label), "bold")
             figures = [f"{cluster.size:,}", f"{share:.1%}", *[_percent(cluster.clickthrough)] * clicks]
-            table.add_row(name, *figures, _words(keywords))
+            table.add_row(name, *figures, Text.assemble(label, _words(keywords)))
         else:
             joint = "+" if ascii_only else "┐"
             table.add_row(tree + joint, "", f"{share:.1%}", *[""] * clicks, _words(keywords[:5]), style="dim")

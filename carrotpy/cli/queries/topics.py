@@ -44,10 +44,10 @@ def command(
 
     FILE is a plain list, a log, an export of Search Console, Ahrefs, Semrush or a rank tracker, or result
     pages as `queries cluster` reads them. Queries are compared by their own words and, where the file has
-    them, by their results' text and addresses.
+    them, by their results' text and addresses. Here the algorithm is topics, unless you choose another.
     """
     from carrotpy.queries.reading import EXAMPLE, read_queries
-    from carrotpy.queries.topics import search_of, topic_parameters
+    from carrotpy.queries.topics import search_of
 
     if bool(files) == example:
         raise click.UsageError("Give either files of queries or --example.")
@@ -66,7 +66,8 @@ def command(
 
     embeddings = embedded(documents, model, parameters.language, config.limits)
     pipeline = Pipeline(documents, embeddings=embeddings, limits=config.limits)
-    result = pipeline.cluster(topic_parameters(documents, parameters))
+    is_chosen = "algorithm" in parameters.model_fields_set
+    result = pipeline.cluster(parameters if is_chosen else parameters.but(algorithm="topics"))
     if format == "text":
         print_topics(result, output)
     else:

@@ -7,6 +7,8 @@ from typing import Any
 from propcache.api import cached_property
 
 from carrotpy.clusters import Explanation
+from carrotpy.documents import ADDRESSES
+from carrotpy.queries.topics import SharedAddress, shared_addresses
 from carrotpy.web.pages.address import Address, encoded
 from carrotpy.web.pages.charts import Chart
 from carrotpy.web.pages.columns import Column, Columns
@@ -147,6 +149,12 @@ class Explorer:
         return list(
             zip((column.name for column in self.summed), totals(self.summed, self.shown), strict=True)
         )
+
+    @cached_property
+    def shared_addresses(self) -> list[SharedAddress]:
+        if not self.chosen or ADDRESSES not in self.columns:
+            return []
+        return shared_addresses(self.search.documents[position] for position in self.shown)
 
     @cached_property
     def chart(self) -> Chart | None:

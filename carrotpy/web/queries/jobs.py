@@ -6,7 +6,7 @@ import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from threading import Lock, Semaphore, Thread
+from threading import Thread
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -15,16 +15,16 @@ from carrotpy.errors import CarrotpyError, LimitError
 from carrotpy.queries.log import Query
 from carrotpy.queries.parameters import QueryParameters
 from carrotpy.queries.results import Report
-from carrotpy.web.clients import current_client
-from carrotpy.web.errors import Expired, Unavailable, message_of
+from carrotpy.web.errors import Expired, message_of
+from carrotpy.web.queues import Turn
 from carrotpy.web.store import Store
+from carrotpy.web.traffic import reserve_turn
 
 if TYPE_CHECKING:
     from carrotpy.queries.grid import Grid
 
 log = logging.getLogger(__name__)
 
-PLACES = 4  # in each process: one job works, on one core, and the others wait
 MAX_SECONDS = 600
 BEAT_SECONDS = 0.5
 SILENT_SECONDS = 10  # a job on another machine that is silent for this long went down with its process
@@ -70,8 +70,6 @@ class _Grids(dict[QueryParameters, "Grid"]):
 class Jobs:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._places = Semaphore(PLACES)
-        self._turn = Lock()
         self._running: set[str] = set()
 
     def start(
@@ -86,15 +84,14 @@ class Jobs:
             process=os.getpid(),
             request=request,
         )
-        if not self._places.acquire(blocking=False):
-            raise Unavailable("Too many files of queries are waiting to be clustered. Try again in a minute.")
+        turn = reserve_turn()
         try:
             token = self._store.put(job.model_dump_json().encode(), name)
         except BaseException:
-            self._places.release()
+            turn.leave()
             raise
         self._running.add(token)
-        worker = Thread(target=self._work, args=(job, queries, parameters, current_client()), daemon=True)
+        worker = Thread(target=self._work, args=(job, queries, parameters, turn), daemon=True)
         publisher = Thread(target=self._publish, args=(token, job, worker), daemon=True)
         worker.start()
         publisher.start()
@@ -113,7 +110,7 @@ class Jobs:
             job.stage = "lost"
         return job, name
 
-    def _work(self, job: Job, queries: Sequence[Query], parameters: QueryParameters, client: str) -> None:
+    def _work(self, job: Job, queries: Sequence[Query], parameters: QueryParameters, turn: Turn) -> None:
         def advance(share: float) -> None:
             job.progress = share
             if time.monotonic() > deadline:
@@ -124,7 +121,7 @@ class Jobs:
 
         store, upload = self._store, job.request.upload
         try:
-            with self._turn:
+            with turn:
                 from carrotpy.queries.study import cluster_queries
 
                 job.stage, deadline = "working", time.monotonic() + MAX_SECONDS
@@ -132,12 +129,10 @@ class Jobs:
                 grids = _Grids(store.cache.get(key) or {})
                 report, model = cluster_queries(queries, parameters, advance, threads=1, grids=grids)
                 store.cache.keep(key, grids, store.expires(upload))
-            job.model_token = store.put(model.to_bytes(), "model.npz", client)
+            job.model_token = store.put(model.to_bytes(), "model.npz", turn.client)
             job.report, job.stage = report, "done"
         except Exception as error:
             _fail(job, error)
-        finally:
-            self._places.release()
 
     def _publish(self, token: str, job: Job, worker: Thread) -> None:
         """The job's only writer, so that no late word of progress replaces the result."""

@@ -14,11 +14,10 @@ from carrotpy.files.gathering import bundle
 from carrotpy.files.options import ReadOptions
 from carrotpy.files.unpacking import File, stem_of
 from carrotpy.files.writers import ExportFormat, fixture
-from carrotpy.parameters import Parameters
 from carrotpy.queries.exports import export
 from carrotpy.queries.parameters import QueryParameters
 from carrotpy.queries.reading import EXAMPLE, read_pages, read_queries
-from carrotpy.queries.topics import counts_in, search_of, topic_parameters
+from carrotpy.queries.topics import counts_in, search_of
 from carrotpy.web.pages.chrome import from_htmx
 from carrotpy.web.pages.failures import failure
 from carrotpy.web.pages.i18n import gettext, said
@@ -50,9 +49,8 @@ def topics() -> ResponseReturnValue:
 
     def opened(_asked: Request, file: File, options: ReadOptions) -> str:
         search = search_of(read_queries([file], options, store().limits))
-        parameters = topic_parameters(search.documents, Parameters()).model_dump(exclude_defaults=True)
         token = store().put(fixture(search), f"{stem_of(file[1])}-topics.json")
-        return url_for("pages.index", upload=token, total=counts_in(search.documents), **parameters)
+        return url_for("pages.index", upload=token, algorithm="topics", total=counts_in(search.documents))
 
     return _submitted(opened, is_study=False)
 
