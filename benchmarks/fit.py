@@ -5,7 +5,7 @@
 
 It needs the `models` extra. Gradient descent lowers the log loss of "these two documents share a subtopic",
 less smooth forms of the adjusted Rand index and of each subtopic's F-measure. It runs through the product's
-own functions in grouping/walks.py. Each set counts equally.
+own functions in grouping/walks.py.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import embed
 from carrotpy.features.lists import Lists
 from carrotpy.features.phrases import fewest_uses
-from carrotpy.features.terms import count_terms, describe, is_evidence, length_trait, usual_length
+from carrotpy.features.terms import count_terms, describe, is_evidence, usual_length
 from carrotpy.features.vectors import MAX_AMOUNT, REPEAT_POWER, Vectors
 from carrotpy.grouping import space, walks
 from carrotpy.grouping.hierarchy import USUAL_CHANCE
@@ -43,8 +43,10 @@ SETS = (
 STEPS, LEARNING_RATE = 400, 0.05
 SPARSITY = 0.015  # the penalty on each term's weight, and on each dependence on a trait
 
-SMALL_TOPICS = 2.0  # the weight of the subtopics' F-measures in the loss
+LOG_LOSS, SMALL_TOPICS = 0.5, 1.5  # their weights in the loss, beside that of the adjusted Rand index
+STEEPNESS = 3.0  # of the sigmoid that stands in for the cut
 UNJUDGED = 0.5  # how far a document with no subtopic counts against the group that has it
+RESULT_PAGES, MANY_INPUTS = 2.0, 15  # the weight of a set with so many inputs, which are pages of results
 SMALL_INPUT = 25
 
 
@@ -71,7 +73,7 @@ class Example:
         columns = np.flatnonzero(is_evidence(corpus, counts))
         kept = np.isin(counts.columns, columns)
         is_shared = counts.holders[columns] >= fewest_uses(corpus.size)
-        self.length, self.width = length_trait(corpus.analysis), int(is_shared.sum())
+        self.width = int(is_shared.sum())
         self.row_share = usual_length(counts.offsets) / len(counts.columns)
         self.amounts = torch.tensor(np.array([own.amounts[kept] for own in each]))
         self.traits = torch.tensor(describe(corpus.analysis, counts, columns))
@@ -96,7 +98,7 @@ class Example:
         pairs, alike = torch.tensor(np.outer(judged, judged) * apart), torch.tensor(table @ table.T * apart)
         softplus, total = torch.nn.functional.softplus, pairs.sum() + 1
         log_loss = (alike * softplus(-odds) + (pairs - alike) * softplus(odds)).sum() / total
-        merged = torch.sigmoid(2 * (odds - np.log(USUAL_CHANCE / (1 - USUAL_CHANCE))))
+        merged = torch.sigmoid(STEEPNESS * (odds - np.log(USUAL_CHANCE / (1 - USUAL_CHANCE))))
         true, made = alike.sum(), (merged * pairs).sum()
         by_chance = true * made / total
         ari = ((merged * alike).sum() - by_chance) / ((true + made) / 2 - by_chance + 1)
@@ -107,7 +109,7 @@ class Example:
         drawn = members.T @ (merged * others)
         right, due = (drawn * members.T).sum(1), (members.T @ others * members.T).sum(1)
         f_measures = 2 * right / (due + drawn @ (members.sum(1) + UNJUDGED * unjudged) + 1e-6)
-        return log_loss - ari - SMALL_TOPICS * f_measures.sum() / (due > 0).sum().clip(1)
+        return LOG_LOSS * log_loss - ari - SMALL_TOPICS * f_measures.sum() / (due > 0).sum().clip(1)
 
     def log_odds(self, weights: Weights, with_embeddings: bool) -> tuple[Tensor, Any]:
         """What `space.build_space` finds, in tensors; and each document's unit."""
@@ -139,7 +141,7 @@ class Example:
             return ((sums @ sums.T - own.diag()) / (sizes.outer(sizes) - sizes.diag()).clip(1)).clip(0)
 
         words = between(entries)
-        traits = space.measure(corpus, self.length, words.detach().numpy(), sizes.numpy())
+        traits = space.measure(corpus, words.detach().numpy(), sizes.numpy())
         table = weights.walk_with_embeddings if with_embeddings else weights.walk
         walk = Walk(*table @ torch.tensor(traits).float())
         meaning = 0.0
@@ -180,12 +182,11 @@ def fit(sets: Sequence[Sequence[Example]], start: Weights, with_embeddings: bool
         optimiser.zero_grad()
         for examples in sets:
             # As many documents are drawn from a set of result pages as from one of collections, more or less.
-            drawn = random.choice(len(examples), 1 + len(examples) // 15)
+            drawn = random.choice(len(examples), 1 + len(examples) // MANY_INPUTS)
+            share = (RESULT_PAGES if len(examples) > MANY_INPUTS else 1) / len(drawn)
             for at in drawn:
-                (examples[at].loss(weights, with_embeddings) / len(drawn)).backward()
+                (share * examples[at].loss(weights, with_embeddings)).backward()
         (SPARSITY * (table[:, 1:].abs().sum() + weights.terms.abs().sum())).backward()
-        # Words may be alike because themes are tight, or because all share a field, which no set shows.
-        table.grad[: Walk._fields.index("evidence"), Traits._fields.index("similarity")] = 0
         optimiser.step()
         schedule.step()
     places, terms, padding, *tables = (part.detach().double().numpy().round(2) for part in weights)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from carrotpy.features.corpus import Corpus
+from carrotpy.features.lists import positions
 from carrotpy.features.phrases import LENGTH_FACTORS, fewest_uses, tfidf
-from carrotpy.features.terms import Counts, count_terms, describe, is_evidence, length_trait, usual_length
+from carrotpy.features.terms import Counts, count_terms, describe, is_evidence, usual_length
 from carrotpy.kernels import Bools, Floats, Ints, kernel
-from carrotpy.text.analysis import Analysis
 from carrotpy.text.words import Table
 from carrotpy.weights import Weights
 
@@ -41,56 +41,60 @@ class Vectors(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    """The columns of some vectors."""
+    """The words and pairs of one input. The shared ones, which are its vectors' columns, come first."""
 
     keys: Ints
     weights: Floats
     scores: Floats
-    """As base clusters."""
+    """Of the shared ones, as base clusters."""
     padding: float
     """What is added to each row's squared length."""
-    length: float
-    """The input's trait of that name."""
 
 
 def document_vectors(corpus: Corpus) -> tuple[Vectors, Vocabulary]:
     weights = corpus.weights
-    counts = count_terms(corpus.analysis, corpus.urls, place_worth(weights))
+    counts = count_terms(corpus.analysis, corpus.urls, _place_worth(weights))
     columns = np.flatnonzero(is_evidence(corpus, counts))
     column_weights = np.zeros(len(counts.keys), np.float32)
     traits = describe(corpus.analysis, counts, columns)
     column_weights[columns] = np.exp2(np.einsum("t,tc->c", np.array(weights.terms, np.float32), traits))
-    shared = columns[counts.holders[columns] >= fewest_uses(corpus.size)]
-    places = np.full(len(counts.keys), -1)
-    places[shared] = np.arange(len(shared))
+    is_shared = counts.holders[columns] >= fewest_uses(corpus.size)
+    shared = columns[is_shared]
+    columns = np.concatenate((shared, columns[~is_shared]))
 
     entries = _entries(counts, column_weights)
-    usual_square = (
-        float(np.square(entries).sum(dtype=float)) / max(len(entries), 1) * usual_length(counts.offsets)
-    )
-    padding = 2**weights.padding * usual_square
+    mean_square = float(np.square(entries).sum(dtype=float)) / max(len(entries), 1)
+    padding = 2**weights.padding * mean_square * usual_length(counts.offsets)
+    rows = _normalise(counts.offsets, counts.columns, entries, positions(shared, len(counts.keys)), padding)
     scores = _scores(counts, shared, corpus.size)
-    return (
-        Vectors(*_normalise(counts.offsets, counts.columns, entries, places, padding), len(shared)),
-        Vocabulary(
-            counts.keys[shared], column_weights[shared], scores, padding, length_trait(corpus.analysis)
-        ),
+    return Vectors(*rows, len(shared)), Vocabulary(
+        counts.keys[columns], column_weights[columns], scores, padding
     )
 
 
-def new_vectors(analysis: Analysis, urls: list[str], vocabulary: Vocabulary, weights: Weights) -> Vectors:
-    """Other documents in the columns of a vocabulary. A word that it lacks has its median weight."""
-    counts = count_terms(analysis, urls, place_worth(weights))
-    places = Table(vocabulary.keys, np.arange(len(vocabulary.keys)), -1)[counts.keys]
-    column_weights = np.append(vocabulary.weights, np.float32(0))[places]
-    is_word = counts.halves[:, 0] == np.arange(len(places))
-    column_weights[is_word & (places < 0)] = np.median(vocabulary.weights) if len(vocabulary.keys) else 1
-    entries = _entries(counts, column_weights)
-    rows = _normalise(counts.offsets, counts.columns, entries, places, vocabulary.padding)
-    return Vectors(*rows, len(vocabulary.keys))
+class Vectoriser:
+    """Makes vectors of any documents over the whole of a vocabulary, with its unshared words."""
+
+    def __init__(self, vocabulary: Vocabulary, factors: Floats, weights: Weights) -> None:
+        """`factors` multiply the weights of the shared columns."""
+        self._places = Table(vocabulary.keys, np.arange(len(vocabulary.keys)), -1)
+        self._weights = vocabulary.weights.copy()
+        self._weights[: len(factors)] *= factors
+        self._unknown = float(np.median(self._weights))
+        self._padding, self._worth = vocabulary.padding, _place_worth(weights)
+
+    def __call__(self, corpus: Corpus) -> Vectors:
+        counts = count_terms(corpus.analysis, corpus.urls, self._worth)
+        places = self._places[counts.keys]
+        is_word = counts.halves[:, 0] == np.arange(len(places))
+        column_weights = np.where(places >= 0, self._weights[places], np.float32(self._unknown) * is_word)
+        rows = _normalise(
+            counts.offsets, counts.columns, _entries(counts, column_weights), places, self._padding
+        )
+        return Vectors(*rows, len(self._weights))
 
 
-def place_worth(weights: Weights) -> Floats:
+def _place_worth(weights: Weights) -> Floats:
     return np.exp2([0, *weights.places])
 
 

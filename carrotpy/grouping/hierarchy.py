@@ -11,7 +11,7 @@ USUAL_THRESHOLD = 0.5
 USUAL_CHANCE = 0.3
 """Units that are this likely to share a theme are best merged. The slider has it in its middle."""
 
-_SMALL_PART = 0.03  # one with less of the input than this joins another more easily, to be its subgroup
+_SMALL_PART = 0.01  # one with less of the input than this joins another more easily, to be its subgroup
 _MIN_SMALL_PART, _EASE = 5, 1.0
 _SETTLING_ROUNDS = 10
 

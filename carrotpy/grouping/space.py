@@ -8,11 +8,12 @@ import numpy as np
 from carrotpy.features.centroids import Centroids, Evidence, SparseCentroids, centroids
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
+from carrotpy.features.subject import titled_share
+from carrotpy.features.terms import length_trait
 from carrotpy.features.vectors import document_vectors
 from carrotpy.grouping import walks
 from carrotpy.grouping.units import MIN_UNITS, gather
 from carrotpy.kernels import Floats, Ints
-from carrotpy.text.flags import QUERY, STOP, TITLE
 from carrotpy.weights import Traits, Walk
 
 _CENTRING = 0.7  # the share of the input's mean embedding that is taken from each
@@ -96,7 +97,7 @@ def build_space(corpus: Corpus, min_score: float) -> Space | None:
     words, rest = SparseCentroids.of(vectors, members), [centroids(kind, members) for kind in others]
     own: list[Centroids] = [words, *rest]
     between = [kind.between() for kind in own]
-    traits = measure(corpus, vocabulary.length, between[0], sizes)
+    traits = measure(corpus, between[0], sizes)
     walk = corpus.weights.walk_for(traits, bool(others))
     first = Units.of(own, between, sizes, corpus.size, walk).chances()
 
@@ -117,27 +118,18 @@ def word_chances(words: SparseCentroids, found: Floats) -> tuple[Floats, Floats,
     return words.sums_over_pairs(found), np.diff(words.offsets).astype(np.float32), usual
 
 
-def measure(corpus: Corpus, length: float, similarity: Floats, sizes: Floats) -> Traits:
+def measure(corpus: Corpus, similarity: Floats, sizes: Floats) -> Traits:
     """Each trait is held to the range that the weights were fitted on."""
-    analysis = corpus.analysis
-    titled = 0.0
-    if analysis.query_words:
-        before = (
-            (analysis.flags & (QUERY | TITLE | STOP) == QUERY | TITLE)
-            .nonzero()[0]
-            .searchsorted(analysis.offsets)
-        )
-        titled = np.count_nonzero(before[1:] > before[:-1]) / corpus.size
     return Traits(
         constant=1.0,
-        length=length,
+        length=length_trait(corpus.analysis),
         size=size_trait(len(sizes)),
         crowding=_bounded_log(float(sizes.mean()), 1, 4),
         similarity=_bounded_log(
-            float(walks.root_mean_square(similarity, sizes / corpus.size)) / 0.04, 0.3, 3
+            float(walks.root_mean_square(similarity, sizes / corpus.size)) / 0.04, 0.3, 1
         ),
-        query=float(bool(analysis.query_words)),
-        titled=titled,
+        query=float(bool(corpus.analysis.query_words)),
+        titled=corpus.kept(titled_share),
     )
 
 

@@ -18,6 +18,8 @@ class Neighbours(NamedTuple):
 
     units: Ints
     shares: Floats
+    strengths: Floats
+    """Of all its ties together."""
 
 
 class Votes(NamedTuple):
@@ -33,9 +35,8 @@ def neighbours(
     units: Units, evidence: Sequence[Evidence], rows: Ints, own: Ints, own_share: float
 ) -> Neighbours:
     """Those of some `rows`. `own` has every document's unit, or -1, which casts `own_share` of its vote."""
-    found = Neighbours(
-        np.zeros((len(own), _VOTERS + 1), np.int32), np.zeros((len(own), _VOTERS + 1), np.float32)
-    )
+    shape = len(own), _VOTERS + 1
+    found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.zeros(len(own), np.float32))
     shares = units.shares
     means = units.similarity @ shares
     expected = means / max(float(means @ shares), 1e-9)
@@ -75,6 +76,7 @@ def _strongest(
             total += shares[row, place]
         for place in range(_VOTERS):
             shares[row, place] /= total
+        found.strengths[row] = total
 
 
 @kernel

@@ -16,7 +16,7 @@ from carrotpy.features.subject import subject_stems
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Floats, Ints
 from carrotpy.labelling.candidates import POOR, judge
-from carrotpy.labelling.ranking import MIN_COVERAGE, rank
+from carrotpy.labelling.ranking import rank
 from carrotpy.labelling.spelling import Speller
 from carrotpy.parameters import Parameters
 from carrotpy.text import wordlists
@@ -27,10 +27,12 @@ Reject = Callable[[str], bool]
 _Ranked = tuple[int, float, float]
 """A phrase, its fit and its coverage."""
 
+_MIN_COVERAGE = 0.4  # of a group, for a label to be true of it
 _RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
 _MIN_BASE_FIT = 0.1  # of a label for a group that phrases made
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
 _MAX_JOINED = 3
+_LENGTH_POWER = 0.4  # how far the number of its words counts for a phrase in a joined label
 _DOCUMENTS_TRIED = 10
 _SPELT_AHEAD = 4
 
@@ -126,7 +128,7 @@ class Labeller:
             if not is_made_of_phrases:
                 if not chosen:
                     chosen = [_Option(self._last_resort(members, group, is_allowed), frozenset(), 0.0, 1.0)]
-                if chosen[0].coverage < MIN_COVERAGE:
+                if chosen[0].coverage < _MIN_COVERAGE:
                     first = self._joined(options, members.at(group), is_allowed) or chosen[0]
                     chosen = [first, *(own for own in chosen if not own.words & first.words)][:most]
             if chosen:
@@ -167,7 +169,10 @@ class Labeller:
             for phrase, _, coverage in options:
                 words, own = self._words_of(phrase), holders(phrase)
                 if not words & label.words:
-                    precision, worth = coverage / len(own), self._telling_quality[phrase] * len(words) ** 0.7
+                    precision, worth = (
+                        coverage / len(own),
+                        self._telling_quality[phrase] * len(words) ** _LENGTH_POWER,
+                    )
                     gains.append((np.count_nonzero(is_left[own]) ** 2 / coverage * precision * worth, phrase))
             for gain, phrase in sorted(gains, reverse=True):
                 text = self.text(phrase)
@@ -185,7 +190,7 @@ class Labeller:
                         whole, label.words | self._words_of(phrase), max(label.fit, gain), coverage
                     )
                     break
-            if label.coverage >= MIN_COVERAGE:
+            if label.coverage >= _MIN_COVERAGE:
                 break
         return label if label.text else None
 

@@ -9,14 +9,10 @@ from carrotpy.features.lists import Lists
 from carrotpy.features.phrase_words import phrase_words
 from carrotpy.kernels import Floats, Ints, kernel
 
-MIN_COVERAGE = 1 / 3
-"""A label is true of a group if this share of its documents has it."""
-
 _OPTIONS = 24
-_WORDS_POWER = 0.7  # how far a phrase is judged by its words, which more documents have, and not as a whole
-_IF_TRUE = 1.5  # the advantage of a phrase that has the minimum coverage
-_IF_BASE = 20.0  # and of one that made the group
-_COMMON, _COMMON_LOSS = 7.0, 0.06  # a word's worth falls with each doubling of its use in the language
+_WORDS_POWER = 0.75  # how far a phrase is judged by its words, which more documents have, and not as a whole
+_COMMON, _COMMON_LOSS = 7.0, 0.2  # a word loses worth with each doubling of its use in the language
+_IF_BASE = 20.0  # the advantage of a phrase that made the group
 
 
 class Options(NamedTuple):
@@ -45,7 +41,7 @@ def rank(corpus: Corpus, members: Lists, bases: Lists | None, quality: Floats) -
 
 def _rarity(corpus: Corpus) -> Floats:
     commonness = corpus.analysis.commonness[corpus.analysis.stems[corpus.phrases.firsts]]
-    return np.minimum(1 - _COMMON_LOSS * (commonness - _COMMON), 1)
+    return np.exp2(-_COMMON_LOSS * np.maximum(commonness - _COMMON, 0))
 
 
 @kernel
@@ -79,7 +75,7 @@ def _rank(
                     inside[word] ** 2 / (len(documents) * phrases.holders[word]) * phrases.rarity[word]
                 )
             fit = phrases.quality[phrase] * typicality * (of_words / typicality) ** _WORDS_POWER
-            fit *= _IF_BASE if is_base[phrase] else _IF_TRUE if share >= MIN_COVERAGE else 1.0
+            fit *= _IF_BASE if is_base[phrase] else 1.0
             place = _OPTIONS - 1
             if fit > fits[group, place]:
                 while place and fits[group, place - 1] < fit:

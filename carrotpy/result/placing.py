@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from carrotpy.clusters import OTHER
 from carrotpy.collection import Collection
 from carrotpy.features.centroids import Evidence, centroids
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
-from carrotpy.features.vectors import document_vectors, new_vectors
+from carrotpy.features.vectors import Vectoriser, document_vectors
 from carrotpy.grouping.space import Space, Units, build_space, centred
 from carrotpy.grouping.threads import one_thread
 from carrotpy.grouping.votes import count_votes, neighbours
@@ -17,6 +18,10 @@ _OTHER_VOTE = (
     0.3  # what a known document in no group gives to Other, beside what one in a group gives to that
 )
 _MOVED_VOTE = 4  # a document that was moved by hand stands for so many
+_WEAK = 0.1  # ties this strong, as a share of a known document's, halve the sureness of a vote
+_MIN_SURENESS = 0.3
+_SIZE_POWER = 0
+_SAMPLE = 500
 
 
 def typicality(known: Collection, parameters: Parameters, rows: Ints) -> Floats:
@@ -29,41 +34,57 @@ def typicality(known: Collection, parameters: Parameters, rows: Ints) -> Floats:
     return np.sum([centroids(kind, members).to(kind, rows, own)[:, 0] for kind in evidence], axis=0)
 
 
-def place(known: Collection, parameters: Parameters, homes: Ints, is_moved: Bools, new: Collection) -> Ints:
-    """For each new document, the group that the known documents most like it vote for, or -1.
+class Placer:
+    """Puts each new document in the group that the known documents most like it vote for, or in none.
 
-    `homes` has each known position's group, or -1. A document is placed alike whatever others come with it.
+    A document is placed alike whatever others come with it.
     """
-    corpus, nowhere = known.corpus(parameters), np.full(len(new.documents), -1)
-    ids, groups = np.unique(np.append(homes, -1), return_inverse=True)  # Other is first
-    with one_thread():
-        space = corpus.kept(build_space, 0.0)
-        if space is None or len(ids) == 1:
-            return nowhere
-        # A voter is the documents of one unit that are in one group, and were moved there or were not.
+
+    def __init__(self, known: Collection, parameters: Parameters, homes: Ints, is_moved: Bools) -> None:
+        """For each known position: its main group or -1, and whether it was moved there by hand."""
+        self._corpus = corpus = known.corpus(parameters)
+        self._parameters = parameters.but(max_term_share=1)
+        self._ids, groups = np.unique(np.append(homes, OTHER), return_inverse=True)  # Other is first
         kinds = np.zeros(corpus.size + 1, np.int64)  # with one more for blank documents
         kinds[known.rows] = 2 * groups[:-1] + is_moved
-        voters, of_rows = np.unique(
-            np.column_stack((space.unit_of, kinds[:-1]))[space.placed], axis=0, return_inverse=True
+        with one_thread():
+            space = corpus.kept(build_space, 0.0)
+            self._units = space and self._voters(space, kinds[:-1])
+
+    def __call__(self, new: Collection) -> Ints:
+        if not self._units:
+            return np.full(len(new.documents), OTHER)
+        corpus = new.corpus(self._parameters)
+        rows = np.arange(corpus.size)
+        with one_thread():
+            voters = neighbours(self._units, self._evidence(corpus), rows, np.full(len(rows), -1), 0)
+        votes = count_votes(voters, rows, self._affinity)
+        sureness = votes.first_votes * voters.strengths / (voters.strengths + self._weak)
+        return np.append(self._ids[votes.first * (sureness > _MIN_SURENESS)], OTHER)[new.rows]
+
+    def _voters(self, space: Space, kinds: Ints) -> Units:
+        """A voter is the documents of one unit that are in one group, and were moved there or were not."""
+        corpus, rows = self._corpus, np.flatnonzero((space.unit_of >= 0) | (kinds > 0))
+        self._vectorise = Vectoriser(corpus.kept(document_vectors)[1], space.factors, corpus.weights)
+        _, firsts, numbers = np.unique(
+            space.unit_of[rows] * (kinds.max() + 1) + kinds[rows], return_index=True, return_inverse=True
         )
-        keys = np.full(corpus.size, -1)
-        keys[space.placed] = of_rows.ravel()
-        units = Units.of_members(space.evidence, Lists.by_key(keys, len(voters)), space.units.walk)
-        group_of, was_moved = np.divmod(voters[:, 1], 2)
-        units = units._replace(sizes=np.where(was_moved, _MOVED_VOTE * units.sizes, units.sizes))
-        affinity = np.eye(len(ids))[group_of]
-        affinity[(group_of == 0) & (was_moved == 0), 0] = _OTHER_VOTE
+        voter_of = np.full(corpus.size, -1)
+        voter_of[rows] = numbers
+        evidence = self._evidence(corpus)
+        units = Units.of_members(evidence, Lists.by_key(voter_of, len(firsts)), space.units.walk)
+        group_of, was_moved = np.divmod(kinds[rows[firsts]], 2)
+        self._affinity = np.eye(len(self._ids))[group_of]
+        sizes = units.sizes @ self._affinity
+        self._affinity *= (sizes.clip(1) / sizes.max()) ** -_SIZE_POWER
+        self._affinity[(group_of == 0) & (was_moved == 0), 0] = _OTHER_VOTE
 
-        evidence = _evidence(corpus, space, new.corpus(parameters.but(max_term_share=1)))
-        rows = np.arange(len(evidence[0].offsets) - 1)  # type: ignore[union-attr]
-        votes = count_votes(neighbours(units, evidence, rows, np.full(len(rows), -1), 0), rows, affinity)
-    return np.append(ids[votes.first.clip(0)], -1)[new.rows]
+        sample = rows[:: len(rows) // _SAMPLE + 1]
+        self._weak = _WEAK * float(
+            np.median(neighbours(units, evidence, sample, voter_of, 0).strengths[sample])
+        )
+        return units._replace(sizes=np.where(was_moved, _MOVED_VOTE * units.sizes, units.sizes))
 
-
-def _evidence(known: Corpus, space: Space, new: Corpus) -> list[Evidence]:
-    """That of new documents, weighed as the known ones' was."""
-    vocabulary = known.kept(document_vectors)[1]
-    words = new_vectors(new.analysis, new.urls, vocabulary, known.weights).reweighted(space.factors)
-    if known.embeddings is None or new.embeddings is None:
-        return [words]
-    return [words, centred(new.embeddings, known.embeddings)]
+    def _evidence(self, corpus: Corpus) -> list[Evidence]:
+        known, own = self._corpus.embeddings, corpus.embeddings
+        return [self._vectorise(corpus), *([] if known is None or own is None else [centred(own, known)])]

@@ -21,7 +21,7 @@ from carrotpy.parameters import Parameters
 from carrotpy.result import editing, showing
 from carrotpy.result.editing import Edit
 from carrotpy.result.explaining import Explainer, Sliders
-from carrotpy.result.placing import place
+from carrotpy.result.placing import Placer
 
 Namer = Callable[[list[str], list[Document]], str | None]
 """Is given a group's phrases and its most typical documents, and returns its label, or None to keep ours."""
@@ -232,15 +232,12 @@ class Result:
 
         If a model made this result, it embeds them, unless `models` is given and does not list it.
         """
-        known = self.evidence.collection
         records = records_of(documents, (title_field, snippet_field, url_field), limits, self.field_names)
         new = Collection(
             records, self.query, self._embedded(records.documents, embeddings, models, progress, limits)
         )
-        is_moved = np.zeros(len(self.documents), np.bool_)
-        is_moved[[position for edit in self.edits for position in edit.positions]] = True
-        main = place(known, self.parameters, self.homes, is_moved, new)
-        seen = {own[:2]: id for own, id in zip(self.documents, self.assignments, strict=True) if any(own[:2])}
+        main = self._placer(new)
+        seen = self._seen
         main = np.array(
             [seen.get(own[:2], id) for own, id in zip(new.documents, main.tolist(), strict=True)], np.int64
         )
@@ -252,6 +249,17 @@ class Result:
             for group in self.clusters
         ]
         return Result(evidence, clusters, self.subject, given_homes=main)
+
+    @cached_property
+    def _placer(self) -> Placer:
+        is_moved = np.zeros(len(self.documents), np.bool_)
+        is_moved[[position for edit in self.edits for position in edit.positions]] = True
+        return Placer(self.evidence.collection, self.parameters, self.homes, is_moved)
+
+    @cached_property
+    def _seen(self) -> dict[tuple[str, str], int]:
+        """The group of each text that this result has."""
+        return {own[:2]: id for own, id in zip(self.documents, self.assignments, strict=True) if any(own[:2])}
 
     def _embedded(
         self,
