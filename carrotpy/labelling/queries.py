@@ -12,10 +12,10 @@ from carrotpy.features.lists import Lists
 from carrotpy.features.queries import count_matrix, query_words
 from carrotpy.features.subject import subject_stems
 from carrotpy.kernels import Floats
-from carrotpy.labelling.ranking import MIN_COVERAGE
 from carrotpy.text.flags import FREQUENT, QUERY, STOP
 
 _OPTIONS = 6
+_MIN_COVERAGE = 1 / 3  # of the queries, for a word to name them
 _WORTH_A_WORD = 0.33  # a word lengthens a name if more than this share of the queries has it
 _OF_SUBJECT = 0.7  # the share that a word of the whole list's subject counts as
 _OF_RESULTS = 0.05  # what is left of the quality of a phrase that no two queries have
@@ -57,7 +57,7 @@ def leading_phrases(corpus: Corpus, members: Lists, quality: Floats) -> list[lis
         held = inside[groups[at], families]
         coverage = np.where(is_common, _OF_SUBJECT, np.maximum(held, counts[at]) / sizes[at])
         fits[at] += np.where(is_stop, -0.1, coverage - _WORTH_A_WORD) / 2
-        tells = (coverage >= MIN_COVERAGE) & ~is_common
+        tells = (coverage >= _MIN_COVERAGE) & ~is_common
         telling[at] = np.maximum(telling[at], tells * coverage * np.sqrt(held / holders[families].clip(1)))
 
     order = np.lexsort((candidates, -(fits + telling)))
