@@ -85,8 +85,8 @@ def is_evidence(corpus: Corpus, counts: Counts) -> Bools:
     analysis, (first, second) = corpus.analysis, counts.halves.T
     tells = counts.uses[: analysis.families.max(initial=-1) + 1] > 0
     tells[analysis.families[corpus.kept(subject_stems)]] = False
-    is_vague = np.zeros(len(tells), np.bool_)
-    is_vague[analysis.families[_vague_stems()[analysis.keys.hashes()]]] = True
+    vagueness = np.where(_vague_stems()[analysis.keys.hashes()], 1, -1) * analysis.stem_counts
+    is_vague = np.bincount(analysis.families, vagueness, len(tells)) > 0  # in most of a family's uses
     allowed = (tells[first] | tells[second]) & (counts.holders >= fewest_uses(corpus.size))
     allowed[: len(tells)] = tells & ~is_vague
     return allowed

@@ -17,13 +17,13 @@ LARGE_GROUP = 25
 
 _OWN_VOTE = 0.2  # the share that a document's own unit has of its vote
 _TO_BELONG = 0.5 * USUAL_CHANCE  # the votes that a document needs
-_RUNNER_UP = 0.75  # the votes that a second group needs, as a share of the first's
+_RUNNER_UP = 0.65  # the votes that a second group needs, as a share of the first's
 _COHESION_POWER = 0.5  # in a group's score, beside its size
 _SUBGROUP_THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 _LARGEST_PART = 0.6  # a group takes the first threshold that leaves no part with more of it than this
 _NO_PART = 0.85  # a subgroup with more of its parent than this is the parent over again
-_SHARPENINGS = (0.0, 0.3, 0.6, 0.9)
-_INNER_SHARPENING = 0.15
+# The walk is sharpened by each of these in turn, until no part swamps the rest.
+_SHARPENINGS, _INNER_SHARPENINGS = (0.0, 0.3, 0.6, 0.9), (0.15, 0.45)
 _DOMINANT = 0.4  # of the documents, for one theme, unless their titles have the query
 _OWN_WORD = 0.5  # how much more of a theme than of the rest has some word, if the theme is a real one
 _KEPT_WALKS = 500
@@ -128,10 +128,13 @@ class Themes:
         inner = self._walks.get(key)
         if inner is None:
             traits = self.space.traits._replace(size=size_trait(len(theme.units)), query=0, titled=0)
-            walk = self._weights.walk_for(traits, self._has_embeddings).sharpened(_INNER_SHARPENING)
+            walk = self._weights.walk_for(traits, self._has_embeddings)
             similarity, sizes = units.similarity[theme.units][:, theme.units], units.sizes[theme.units]
-            found = chances(similarity, sizes, sizes / sizes.sum(), walk)
-            inner = _Inner(found, Hierarchy.of(found, sizes.astype(np.int64)))
+            for sharpening in _INNER_SHARPENINGS:
+                found = chances(similarity, sizes, sizes / sizes.sum(), walk.sharpened(sharpening))
+                inner = _Inner(found, Hierarchy.of(found, sizes.astype(np.int64)))
+                if inner.hierarchy.cut(_SUBGROUP_THRESHOLDS[-2])[1].max() <= _NO_PART * sizes.sum():
+                    break
             if len(self._walks) < _KEPT_WALKS:
                 self._walks[key] = inner
         return inner

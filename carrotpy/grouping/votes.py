@@ -11,6 +11,7 @@ from carrotpy.grouping.units import batches
 from carrotpy.kernels import Floats, Ints, kernel
 
 _VOTERS = 12
+_EXPECTED = 0.9  # the share taken from a similarity of what the two have with any other
 
 
 class Neighbours(NamedTuple):
@@ -39,7 +40,7 @@ def neighbours(
     found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.zeros(len(own), np.float32))
     shares = units.shares
     means = units.similarity @ shares
-    expected = means / max(float(means @ shares), 1e-9)
+    expected = _EXPECTED * means / max(float(means @ shares), 1e-9)
     for batch in batches(rows):
         similarity = units.to(evidence, batch, own[batch])
         _strongest(similarity, similarity @ shares, expected, units.sizes, batch, found)

@@ -27,18 +27,18 @@ Reject = Callable[[str], bool]
 _Ranked = tuple[int, float, float]
 """A phrase, its fit and its coverage."""
 
-_MIN_COVERAGE = 0.4  # of a group, for a label to be true of it
+_ENOUGH_COVERAGE = (0.5, 1 / 3)  # of a group, for a label to need no second phrase, and no third
+_MIN_JOINED_FIT = 0.15  # of a joined phrase to the members that are left, as a share of the first's
 _RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
 _MIN_BASE_FIT = 0.1  # of a label for a group that phrases made
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
-_MAX_JOINED = 3
-_LENGTH_POWER = 0.4  # how far the number of its words counts for a phrase in a joined label
 _DOCUMENTS_TRIED = 10
 _SPELT_AHEAD = 4
 
 
 class _Option(NamedTuple):
     text: str
+    phrase: int
     words: frozenset[int]
     fit: float
     coverage: float
@@ -125,12 +125,16 @@ class Labeller:
             if siblings.above:
                 options = [option for option in options if not self._words_of(option[0]) <= siblings.above]
             chosen = self._choose(options, most, is_allowed, () if is_made_of_phrases else siblings.taken)
-            if not is_made_of_phrases:
-                if not chosen:
-                    chosen = [_Option(self._last_resort(members, group, is_allowed), frozenset(), 0.0, 1.0)]
-                if chosen[0].coverage < _MIN_COVERAGE:
-                    first = self._joined(options, members.at(group), is_allowed) or chosen[0]
-                    chosen = [first, *(own for own in chosen if not own.words & first.words)][:most]
+            if not is_made_of_phrases and not chosen:
+                chosen = [_Option(self._last_resort(members, group, is_allowed), -1, frozenset(), 0.0, 1.0)]
+            elif not is_made_of_phrases and chosen[0].coverage < _ENOUGH_COVERAGE[0]:
+                first = self._joined(chosen[0], options, members.at(group), is_allowed)
+                if first.coverage < _ENOUGH_COVERAGE[-1]:  # a broader phrase may do better
+                    widest = sorted(options, key=lambda own: -own[1] * own[2] ** 2)
+                    for broad in self._choose(widest, 1, is_allowed, siblings.taken):
+                        joined = self._joined(broad, options, members.at(group), is_allowed)
+                        first = max(first, joined, key=lambda own: own.coverage)
+                chosen = [first, *(own for own in chosen if not own.words & first.words)][:most]
             if chosen:
                 siblings.taken.update((chosen[0].text.casefold(), chosen[0].words))
                 families[group] = _Siblings(siblings.above | chosen[0].words)
@@ -152,47 +156,40 @@ class Labeller:
                 break
             words = self._words_of(phrase)
             if not (words & used or words in taken) and (text := self.text(phrase)) and is_allowed(text):
-                chosen.append(_Option(text, words, fit, coverage))
+                chosen.append(_Option(text, phrase, words, fit, coverage))
                 used |= words
         return chosen
 
     def _joined(
-        self, options: list[_Ranked], members: Ints, is_allowed: Callable[[str], bool]
-    ) -> _Option | None:
-        """Where few of a group have its best phrase: up to three, each for most of those that are left."""
-        holders = self._corpus.phrases.documents.at
+        self, label: _Option, options: list[_Ranked], members: Ints, is_allowed: Callable[[str], bool]
+    ) -> _Option:
+        """Where few of a group bear its label: with another phrase or two, for those that are left."""
+        holders, families = self._corpus.phrases.documents.at, self._families
         is_left = np.zeros(self._corpus.size, np.bool_)
         is_left[members] = True
-        label = _Option("", frozenset(), 0.0, 0.0)
-        for count in range(_MAX_JOINED):
-            gains = []
-            for phrase, _, coverage in options:
-                words, own = self._words_of(phrase), holders(phrase)
-                if not words & label.words:
-                    precision, worth = (
-                        coverage / len(own),
-                        self._telling_quality[phrase] * len(words) ** _LENGTH_POWER,
-                    )
-                    gains.append((np.count_nonzero(is_left[own]) ** 2 / coverage * precision * worth, phrase))
-            for gain, phrase in sorted(gains, reverse=True):
-                text = self.text(phrase)
-                whole = f"{label.text}, {text}" if count else text
-                if (
-                    gain > _RUNNER_UP / 2 * label.fit
-                    and text
-                    and whole
-                    and is_allowed(text)
-                    and is_allowed(whole)
-                ):
-                    is_left[holders(phrase)] = False
-                    coverage = 1 - np.count_nonzero(is_left) / len(members)
-                    label = _Option(
-                        whole, label.words | self._words_of(phrase), max(label.fit, gain), coverage
-                    )
-                    break
-            if label.coverage >= _MIN_COVERAGE:
+        is_left[holders(label.phrase)] = False
+        for enough in _ENOUGH_COVERAGE:
+            if label.coverage >= enough:
                 break
-        return label if label.text else None
+            used, gains = {families[word] for word in label.words}, []
+            for phrase, fit, coverage in options:
+                if used.isdisjoint(families[word] for word in self._words_of(phrase)):
+                    added = np.count_nonzero(is_left[holders(phrase)]) / len(members)
+                    gains.append((fit * added / coverage, added, phrase))
+            for gain, added, phrase in sorted(gains, reverse=True):
+                text = gain > _MIN_JOINED_FIT * label.fit and self.text(phrase)
+                if text and is_allowed(text) and is_allowed(whole := f"{label.text}, {text}"):
+                    is_left[holders(phrase)] = False
+                    words = label.words | self._words_of(phrase)
+                    label = label._replace(text=whole, words=words, coverage=label.coverage + added)
+                    break
+        return label
+
+    @cached_property
+    def _families(self) -> Sequence[int]:
+        """Of each phrase's first word."""
+        analysis = self._corpus.analysis
+        return analysis.families[analysis.stems[self._corpus.phrases.firsts]].data
 
     def _last_resort(self, members: Lists, group: int, is_allowed: Callable[[str], bool]) -> str:
         """The first telling words of one of its documents; or its number, if those are refused too."""
@@ -221,9 +218,9 @@ class Labeller:
         return self._quality * np.where(np.bincount(words.owners, tells, words.size) > 0, 1, _OF_SUBJECT)
 
     def _has_banned_lemma(self, phrase: int) -> bool:
-        """Where a Polish word keeps its ending, banning "rok" must ban "roku" too."""
+        """Banning the Polish "rok" bans "roku" and "lata" too."""
         analysis, phrases = self._corpus.analysis, self._corpus.phrases
-        if self._inflect or "pl" not in analysis.languages or phrases.lengths[phrase] > 1:
+        if "pl" not in analysis.languages or phrases.lengths[phrase] > 1:
             return False
         return self._is_banned(analysis.keys.at(analysis.stems[phrases.firsts[phrase]]))
 

@@ -12,6 +12,7 @@ from carrotpy.kernels import Floats, Ints, kernel
 _OPTIONS = 24
 _WORDS_POWER = 0.75  # how far a phrase is judged by its words, which more documents have, and not as a whole
 _COMMON, _COMMON_LOSS = 7.0, 0.2  # a word loses worth with each doubling of its use in the language
+_SCARCE = 0.2  # a phrase that less of a group has is not true of it, however typical its words are
 _IF_BASE = 20.0  # the advantage of a phrase that made the group
 
 
@@ -75,7 +76,7 @@ def _rank(
                     inside[word] ** 2 / (len(documents) * phrases.holders[word]) * phrases.rarity[word]
                 )
             fit = phrases.quality[phrase] * typicality * (of_words / typicality) ** _WORDS_POWER
-            fit *= _IF_BASE if is_base[phrase] else 1.0
+            fit *= _IF_BASE if is_base[phrase] else min(share / _SCARCE, 1) ** 2
             place = _OPTIONS - 1
             if fit > fits[group, place]:
                 while place and fits[group, place - 1] < fit:

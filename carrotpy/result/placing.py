@@ -14,13 +14,10 @@ from carrotpy.grouping.votes import count_votes, neighbours
 from carrotpy.kernels import Bools, Floats, Ints
 from carrotpy.parameters import Parameters
 
-_OTHER_VOTE = (
-    0.3  # what a known document in no group gives to Other, beside what one in a group gives to that
-)
+_OTHER_VOTE = 0.3  # what a known document in no group gives to Other, where one in a group gives 1
 _MOVED_VOTE = 4  # a document that was moved by hand stands for so many
 _WEAK = 0.1  # ties this strong, as a share of a known document's, halve the sureness of a vote
 _MIN_SURENESS = 0.3
-_SIZE_POWER = 0
 _SAMPLE = 500
 
 
@@ -75,8 +72,6 @@ class Placer:
         units = Units.of_members(evidence, Lists.by_key(voter_of, len(firsts)), space.units.walk)
         group_of, was_moved = np.divmod(kinds[rows[firsts]], 2)
         self._affinity = np.eye(len(self._ids))[group_of]
-        sizes = units.sizes @ self._affinity
-        self._affinity *= (sizes.clip(1) / sizes.max()) ** -_SIZE_POWER
         self._affinity[(group_of == 0) & (was_moved == 0), 0] = _OTHER_VOTE
 
         sample = rows[:: len(rows) // _SAMPLE + 1]

@@ -55,11 +55,11 @@ def _has_stemmer(language: str) -> bool:
 def _lexicon() -> _Lexicon:
     """The common words, stemmed once: Snowball would otherwise take half the time of an analysis."""
     words, values = scored_words("parts.en.txt")
-    apart = {form: line.split()[0] for line in entries("unrelated.en.txt") for form in line.lower().split()}
+    own_keys = {form: line.split()[0] for line in entries("exceptions.en.txt") for form in line.lower().split()}
     listed = dict(zip(words.tolist(), values.tolist(), strict=True))
-    listed.update(dict.fromkeys(apart.keys() - listed.keys(), UNKNOWN))
+    listed.update(dict.fromkeys(own_keys.keys() - listed.keys(), UNKNOWN))
     words = Words.of(listed)
-    stems = Words.of(map(apart.get, listed, snowball(words, "en").tolist()))
+    stems = Words.of(map(own_keys.get, listed, snowball(words, "en").tolist()))
     codes, kinds = np.unique(list(listed.values()), return_inverse=True)
     parts, options = _described([tuple(map(int, f"{code:.0f}")) for code in codes.tolist()])
     return _Lexicon(Table(words.hashes(), np.arange(words.size), -1), stems, parts[kinds], options[kinds])

@@ -122,7 +122,8 @@ def _inflected(phrase: Sequence[Word], head: int, is_name: bool, opens: bool) ->
     is_plural = agreed & forms("pl", "nom", gender) and (
         adjectives or (opens and phrase[head].part == NOUN and gender[0] != "n")
     )
-    if case == "nom" or is_plural:
+    is_foreign_name = is_name and number == "pl" and len(phrase) == 2 and phrase[1].part == UNKNOWN
+    if case == "nom" or is_plural or is_foreign_name:  # the Leni of "Leni Riefenstahl" is no form of "leń"
         return texts
     if number == "pl" and head and texts[head - 1].isdigit():  # a quantity, such as "77 lat"
         return None

@@ -82,8 +82,8 @@ def test_quasi_classes_follow_the_papers_definition():
 
 @pytest.mark.parametrize("language", sorted(set(LANGUAGE_NAMES) - {"pl"}))
 def test_other_languages_use_snowball(language):
-    unrelated = " ".join(entries("unrelated.en.txt")).split()
-    words = [word for word in vocabulary("data-mining") if word not in unrelated] + ["häuser", "книгами"]
+    exceptions = " ".join(entries("exceptions.en.txt")).split()
+    words = [word for word in vocabulary("data-mining") if word not in exceptions] + ["häuser", "книгами"]
     assert carrotpy.stems(words, language) == Stemmer.Stemmer(language).stemWords(words)
 
 
