@@ -1,14 +1,13 @@
 """One input, and the stages that are computed from it and kept."""
 
-from functools import partial
 from importlib import import_module
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
 
-from carrotpy.documents import Document, Texts
+from carrotpy.documents import Document
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Embeddings
 from carrotpy.features.lists import Lists
@@ -74,7 +73,7 @@ class Collection:
 
     def positions(self, rows: Lists) -> list[list[int]]:
         """Turn lists of rows into lists of positions, in rank order."""
-        by_row = rows.transposed(len(self._layout.texts) + 1)  # with one more, empty, for blank documents
+        by_row = rows.transposed(len(self._layout.documents) + 1)  # with one more, empty, for blank documents
         return by_row.take(self.rows % by_row.size).transposed(rows.size).tolist()
 
     def rows_of(self, positions: list[int] | Ints) -> Ints:
@@ -83,13 +82,13 @@ class Collection:
         return rows[rows >= 0]
 
     def _analysed(self, parameters: TextParameters) -> Corpus:
-        texts, _, positions, originals = self._layout
-        titles, snippets, urls = zip(*texts, strict=True) if texts else ((), (), ())
+        documents, _, positions, originals = self._layout
+        titles, snippets, urls = (list(map(itemgetter(part), documents)) for part in range(3))
         analysis = analyse(snippets, parameters, titles=titles, urls=urls, query=self.query)
         if parameters.stop_words:
             flag_repeated_passages(analysis)
         vectors = self.embeddings.vectors[positions] if self.embeddings else None
-        return Corpus(analysis, urls, originals, vectors, links=partial(_links, self.documents, positions))
+        return Corpus(analysis, urls, originals, vectors, links=lambda: list(map(addresses_of, documents)))
 
     @cached_property
     def _characters(self) -> int:
@@ -101,7 +100,7 @@ class Collection:
 
 
 class _Layout(NamedTuple):
-    texts: list[Texts]
+    documents: list[Document]
     """For each row. They are sorted, so that the order of the input cannot matter."""
     rows: Ints
     positions: Ints
@@ -110,19 +109,15 @@ class _Layout(NamedTuple):
     """For each row, the first with the same title and snippet."""
 
 
-def _links(documents: list[Document], positions: Ints) -> list[list[str]]:
-    return [addresses_of(documents[position]) for position in positions.tolist()]
-
-
 def _lay_out(documents: list[Document]) -> _Layout:
     """Equal texts with addresses are copies of one page. Without, they are answers, and each one counts."""
-    texts = [document[:3] for document in documents]
-    rows = [-1] * len(texts)
+    keys = [f"{title}\0{snippet}\0{url}" for title, snippet, url, _ in documents]  # quicker than tuples
+    rows = [-1] * len(documents)
     positions: list[int] = []
     originals: list[int] = []
     last_title = last_snippet = None
-    for position in sorted(range(len(texts)), key=texts.__getitem__):
-        title, snippet, url = texts[position]
+    for position in sorted(range(len(keys)), key=keys.__getitem__):
+        title, snippet, url, _ = documents[position]
         if snippet.strip() or title.strip():
             is_new = snippet != last_snippet or title != last_title
             if is_new:
@@ -131,6 +126,5 @@ def _lay_out(documents: list[Document]) -> _Layout:
                 positions.append(position)
                 originals.append(original)
             rows[position] = len(positions) - 1
-    return _Layout(
-        [texts[at] for at in positions], *(np.array(own, np.int64) for own in (rows, positions, originals))
-    )
+    kept = list(map(documents.__getitem__, positions))
+    return _Layout(kept, *(np.array(own, np.int64) for own in (rows, positions, originals)))

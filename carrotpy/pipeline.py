@@ -46,13 +46,11 @@ def cluster(
     evidence. `namer` labels the groups in its own way. Any field of `Parameters` may be given as a keyword.
     """
     chosen, query = Parameters.of(**parameters), _checked_query(query, limits)
+    if model is not None and embeddings is not None:
+        raise InputError("Give a model or embeddings, not both.")
     records = records_of(documents, (title_field, snippet_field, url_field), limits)
     if model is not None:
-        if embeddings is not None:
-            raise InputError("Give a model or embeddings, not both.")
-        embeddings = embed(
-            records.documents, model, language=chosen.language, progress=progress, limits=limits
-        )
+        embeddings = embed(records, model, language=chosen.language, progress=progress, limits=limits)
     result = Pipeline(records, query, embeddings=embeddings, limits=limits).cluster(chosen)
     return result.named(namer) if namer else result
 

@@ -113,7 +113,7 @@ def length_trait(analysis: Analysis) -> float:
 def describe(analysis: Analysis, counts: Counts, columns: Ints) -> Floats:
     """A row for each field of `Terms`, with that trait of each of some columns."""
     # A family is described by its commonest form.
-    by_use = np.argsort(analysis.usage.counts, kind="stable")
+    by_use = np.argsort(np.minimum(analysis.usage.counts, 2**16 - 1).astype(np.uint16), kind="stable")
     usual = np.zeros(analysis.families.max(initial=-1) + 1, np.int64)
     usual[analysis.families[analysis.term_stems[by_use]]] = by_use
     first, second = counts.halves[columns].T
@@ -171,14 +171,13 @@ def _address_families(analysis: Analysis, urls: list[str]) -> Lists:
     """The families in each document's address, or -1. The query is cut out: beaglerescue.org has "rescue"."""
     if not any(urls):
         return Lists(np.zeros(analysis.size + 1, np.int64), np.zeros(0, np.int64))
-    addresses = [url.encode(errors="replace") for url in urls]
-    text = b"\n".join([*addresses, b""]).translate(_LETTERS_ONLY).decode()
+    text = "\n".join([*urls, ""]).encode("ascii", "replace").translate(_LETTERS_ONLY).decode()
     for word in analysis.query_words:
         text = text.replace(word, "\n" * len(word))
     words = Words.of_lines(text)
     words = words.take(words.ends - words.starts >= 3)
     families = Table(_heads(analysis.words), analysis.families[analysis.term_stems], -1)[_heads(words)]
-    starts = np.cumsum([0, *map(len, addresses)]) + np.arange(len(addresses) + 1)
+    starts = np.fromiter(map(len, ["", *urls]), np.int64).cumsum() + np.arange(len(urls) + 1)
     return Lists(words.starts.searchsorted(starts), families)
 
 

@@ -30,7 +30,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Records(NamedTuple):
-    """Documents, and the shape in which they came."""
+    """Documents that have been checked, and the shape in which they came."""
 
     documents: list[Document]
     names: Fields = OWN_NAMES
@@ -49,11 +49,12 @@ def records_of(
     warn: bool = True,
 ) -> Records:
     """Find each item's parts. The `likely` fields, if all are there, beat a guess."""
-    records = items if isinstance(items, Records) else _read(items, named, limits, likely)
-    if warn and records.unused_text and records is not items:
+    if isinstance(items, Records):
+        return items
+    records = _read(items, named, limits, likely)
+    if warn and records.unused_text:
         message = f"Other fields with text, which is not grouped: {listing(records.unused_text)}."
         warnings.warn(f"{message} To choose the text, pass snippet_field.", stacklevel=3)
-    limits.check("documents", len(records.documents))
     longest = max([len(title) + len(text) + len(url) for title, text, url, _ in records.documents], default=0)
     limits.check("document_characters", longest)
     return records._replace(documents=_encodable(records.documents))
@@ -167,7 +168,10 @@ def _document(record: Record, names: Fields) -> Document:
 def _encodable(documents: list[Document]) -> list[Document]:
     try:
         for title, snippet, url, _ in documents:
-            title.encode(), snippet.encode(), url.encode()
+            if not (
+                snippet.isascii() and title.isascii() and url.isascii()
+            ):  # which a string knows of itself
+                title.encode(), snippet.encode(), url.encode()
     except UnicodeEncodeError:
         return [Document(whole(title), whole(text), whole(url), rest) for title, text, url, rest in documents]
     return documents

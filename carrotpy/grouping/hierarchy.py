@@ -4,15 +4,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from carrotpy.grouping.linkage import Tree, average_link, components
-from carrotpy.kernels import Bools, Floats, Ints, kernel
+from carrotpy.grouping.linkage import Tree, components, merge
+from carrotpy.kernels import Bools, Floats, Ints, kernel, subkernel
 
 USUAL_THRESHOLD = 0.5
 USUAL_CHANCE = 0.3
 """Units that are this likely to share a theme are best merged. The slider has it in its middle."""
 
 _SMALL_PART = 0.01  # one with less of the input than this joins another more easily, to be its subgroup
-_MIN_SMALL_PART, _EASE = 5, 1.0
+_MIN_SMALL_PART = 5
 _SETTLING_ROUNDS = 10
 
 
@@ -27,30 +27,15 @@ class Hierarchy(NamedTuple):
         """Average link cannot undo an early mistake. So its parts at the usual threshold are settled, and the
         tree is built again around them.
         """
-        draft = average_link(chances, sizes)
-        parts, _, _ = components(len(sizes), draft.ends, draft.strengths > USUAL_CHANCE)
-        _settle(chances, sizes, parts)
-        ends, strengths, smaller = average_link(chances + np.float32(2) * (parts[:, None] == parts), sizes)
-        is_inner = strengths > 1.5
-        found = (strengths - 2 * is_inner).clip(1e-6, 1 - 1e-6)
-        odds = found / (1 - found) * (1 - USUAL_CHANCE) / USUAL_CHANCE
-        ease = np.maximum(_SMALL_PART * sizes.sum() / np.maximum(smaller, _MIN_SMALL_PART), 1) ** _EASE
-        odds = np.where(is_inner, np.maximum(odds, 1.01), np.minimum(odds, 1) * ease)
-        scaled = odds / (1 + odds)
-        return cls(Tree(ends, scaled, smaller), sizes)
+        return cls(Tree(*_settled_tree(chances, sizes)), sizes)
 
     def links(self, threshold: float) -> Bools:
-        """Which links hold. The threshold is for groups: raising it does not strip off single documents."""
-        strengths = self.tree.strengths
-        return (strengths > threshold) | ((self.tree.smaller == 1) & (strengths > USUAL_THRESHOLD))
-
-    def parts(self, holds: Bools) -> tuple[Ints, Ints]:
-        """Each unit's part, and the number of documents in each part."""
-        parts, _, _ = components(len(self.sizes), self.tree.ends, holds)
-        return parts, np.bincount(parts, self.sizes).astype(np.int64)
+        """Which links hold."""
+        return _links(self.tree.strengths, self.tree.smaller, threshold)
 
     def cut(self, threshold: float) -> tuple[Ints, Ints]:
-        return self.parts(self.links(threshold))
+        """Each unit's part, and the number of documents in each part."""
+        return _cut(*self.tree, self.sizes, threshold)
 
     def threshold_for(self, count: int) -> float:
         """The threshold, up to the usual one, at which the largest `count` parts are fullest and evenest."""
@@ -65,11 +50,56 @@ class Hierarchy(NamedTuple):
 
     def sides(self, link: int) -> list[Bools]:
         """The units on each side of a link, at the time that it was made."""
-        parts, _ = self.parts(np.arange(len(self.tree.ends)) < link)
+        parts, _, _ = components(len(self.sizes), self.tree.ends, np.arange(len(self.tree.ends)) < link)
         return [parts == side for side in parts[self.tree.ends[link]]]
 
 
 @kernel
+def _links(strengths: Floats, smaller: Ints, threshold: float) -> Bools:
+    """The threshold is for groups: raising it does not strip off single documents."""
+    holds = np.empty(len(strengths), np.bool_)
+    for link in range(len(holds)):
+        holds[link] = strengths[link] > (min(threshold, USUAL_THRESHOLD) if smaller[link] == 1 else threshold)
+    return holds
+
+
+@kernel
+def _cut(ends: Ints, strengths: Floats, smaller: Ints, sizes: Ints, threshold: float) -> tuple[Ints, Ints]:
+    parts, count, _ = components(len(sizes), ends, _links(strengths, smaller, threshold))
+    totals = np.zeros(count, np.int64)
+    for unit in range(len(sizes)):
+        totals[parts[unit]] += sizes[unit]
+    return parts, totals
+
+
+@kernel
+def _settled_tree(chances: Floats, sizes: Ints) -> tuple[Ints, Floats, Ints]:
+    """The fields of `Tree`, with strengths on the scale of the merge threshold."""
+    count, total = len(sizes), 0
+    ends, strengths, smaller = merge(chances, sizes)
+    holds = np.empty(len(strengths), np.bool_)
+    for link in range(len(holds)):
+        holds[link] = strengths[link] > USUAL_CHANCE
+    parts, _, _ = components(count, ends, holds)
+    _settle(chances, sizes, parts)
+
+    raised = np.empty((count, count), np.float32)  # so that each part is whole before it joins another
+    for unit in range(count):
+        total += sizes[unit]
+        for other in range(count):
+            raised[unit, other] = chances[unit, other] + np.float32(2) * (parts[unit] == parts[other])
+    ends, strengths, smaller = merge(raised, sizes)
+    for link in range(len(strengths)):
+        is_inner = strengths[link] > 1.5
+        chance = min(max(strengths[link] - 2 * is_inner, 1e-6), 1 - 1e-6)
+        odds = chance / (1 - chance) * (1 - USUAL_CHANCE) / USUAL_CHANCE
+        ease = max(_SMALL_PART * total / max(smaller[link], _MIN_SMALL_PART), 1.0)
+        odds = max(odds, 1.01) if is_inner else min(odds, 1.0) * ease
+        strengths[link] = odds / (1 + odds)
+    return ends, strengths, smaller
+
+
+@subkernel
 def _settle(chances: Floats, sizes: Ints, parts: Ints) -> None:
     """Move each unit to the part with which it has most pairs above the usual chance, until none gains."""
     count = len(sizes)

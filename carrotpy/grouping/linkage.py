@@ -21,12 +21,13 @@ class Tree(NamedTuple):
 
 def average_link(likeness: Floats, sizes: Ints) -> Tree:
     """Merge items of the given sizes until one cluster is left."""
-    return Tree(*_average_link(likeness, likeness.copy(), sizes.copy()))
+    return Tree(*merge(likeness, sizes))
 
 
 @kernel
-def _average_link(likeness: Floats, means: Floats, sizes: Ints) -> tuple[Ints, Floats, Ints]:
-    count = len(likeness)
+def merge(likeness: Floats, item_sizes: Ints) -> tuple[Ints, Floats, Ints]:
+    """The fields of `Tree`."""
+    count, means, sizes = len(likeness), likeness.copy(), item_sizes.copy()
     links = max(count - 1, 0)
     ends, strengths, smaller = np.empty((links, 2), np.int64), np.empty(links), np.empty(links, np.int64)
     following = np.empty(count, np.int64)  # a cluster is a chain from its first item
@@ -37,11 +38,11 @@ def _average_link(likeness: Floats, means: Floats, sizes: Ints) -> tuple[Ints, F
         first = -1
         for item in range(count):
             if sizes[item] and partners[item] < 0:
-                partner = 0
+                partner, highest = 0, means[item, 0]
                 for other in range(count):
-                    if means[item, other] > means[item, partner]:
-                        partner = other
-                partners[item], best[item] = partner, means[item, partner]
+                    if means[item, other] > highest:
+                        partner, highest = other, means[item, other]
+                partners[item], best[item] = partner, highest
             if sizes[item] and (first < 0 or best[item] > best[first]):
                 first = item
         second = partners[first]
@@ -61,9 +62,8 @@ def _average_link(likeness: Floats, means: Floats, sizes: Ints) -> tuple[Ints, F
         for item in range(count):
             means[first, item] = share * means[first, item] + (1 - share) * means[second, item]
             means[item, first], means[item, second] = means[first, item], -1
-            if (
-                partners[item] == first or partners[item] == second
-            ):  # a mean is no higher, so other partners stand
+            # A mean is no higher than its terms, so other partners stand.
+            if partners[item] == first or partners[item] == second:
                 partners[item] = -1
         means[first, first] = means[first, second] = -1
         sizes[first], sizes[second] = sizes[first] + sizes[second], 0

@@ -17,7 +17,7 @@ LARGE_GROUP = 25
 
 _OWN_VOTE = 0.2  # the share that a document's own unit has of its vote
 _TO_BELONG = 0.5 * USUAL_CHANCE  # the votes that a document needs
-_RUNNER_UP = 0.65  # the votes that a second group needs, as a share of the first's
+_RUNNER_UP = 0.7  # the votes that a second group needs, as a share of the first's
 _COHESION_POWER = 0.5  # in a group's score, beside its size
 _SUBGROUP_THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 _LARGEST_PART = 0.6  # a group takes the first threshold that leaves no part with more of it than this
@@ -98,12 +98,15 @@ class Themes:
 
     def subgroups(self, theme: Theme, min_size: int) -> list[Theme]:
         """None, or at least two, the largest first. They leave out the documents that fit none."""
+        if len(theme.units) < 2:
+            return []
         hierarchy = self._inner(theme).hierarchy
         for threshold in _SUBGROUP_THRESHOLDS:
             parts, sizes = hierarchy.cut(threshold)
             if sizes.max() <= _LARGEST_PART * sizes.sum():
                 break
-        found = self._divide(theme, parts, np.flatnonzero(sizes >= min_size), _TO_BELONG)
+        kept = np.flatnonzero(sizes >= min_size)
+        found = self._divide(theme, parts, kept, _TO_BELONG) if len(kept) > 1 else []
         found = [own for own in found if min_size <= len(own.documents) <= _NO_PART * len(theme.documents)]
         return sorted(found, key=lambda own: -own.score) if len(found) > 1 else []
 
@@ -112,9 +115,8 @@ class Themes:
         sizes = self.space.units.sizes
         affinity = np.zeros((len(sizes), len(kept)), np.float32)
         likely = self._inner(theme).chances @ _shares(parts, kept, sizes[theme.units])
-        affinity[theme.units] = (
-            likely + (parts[:, None] == kept)
-        ) / 2  # or a large part would draw in a small one
+        # A unit favours its own part, or a large one would draw in a small one.
+        affinity[theme.units] = (likely + (parts[:, None] == kept)) / 2
         votes = count_votes(self._voters, theme.documents, affinity)
         members = Lists.by_key(np.where(votes.first_votes > needed, votes.first.clip(0), -1), len(kept))
         each = theme.score / len(theme.documents)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from zlib import crc32
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
 from carrotpy.features.vectors import Vectors
 from carrotpy.kernels import Bools, Ints
+from carrotpy.text.analysis import Analysis
 
 MIN_UNITS, _MAX_UNITS = 256, 512
 _WIDESPREAD, _RARE_POWER = 20, 0.5  # a word that fewer seeds would have counts for less
@@ -30,12 +30,7 @@ def gather(corpus: Corpus, evidence: Sequence[Evidence], has_evidence: Bools) ->
         units[texts] = np.arange(len(texts))
         return units[corpus.originals]
 
-    fields = corpus.analysis.spans.texts
-    hashes = [
-        crc32((fields[2 * row] + fields[2 * row + 1][:200]).encode(errors="replace"))
-        for row in texts.tolist()
-    ]
-    seeds = texts[np.argsort(hashes, kind="stable")[:count]]
+    seeds = texts[np.argsort(_hashes(corpus.analysis)[texts], kind="stable")[:count]]
     # A rare word would tie a document to whichever seed happens to have it.
     words, *others = evidence
     assert isinstance(words, Vectors)
@@ -54,6 +49,11 @@ def gather(corpus: Corpus, evidence: Sequence[Evidence], has_evidence: Bools) ->
         units[rows] = np.where(similarity[np.arange(len(rows)), nearest] > 0, nearest, -1)
     units[seeds] = np.arange(count)
     return units[corpus.originals]
+
+
+def _hashes(analysis: Analysis) -> Ints:
+    """Of each document's words, and the same in any input."""
+    return Lists(analysis.offsets, analysis.words.hashes().astype(np.uint32)[analysis.terms]).hashes()
 
 
 def batches(rows: Ints) -> Iterator[Ints]:

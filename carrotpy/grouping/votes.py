@@ -11,6 +11,7 @@ from carrotpy.grouping.units import batches
 from carrotpy.kernels import Floats, Ints, kernel
 
 _VOTERS = 12
+_NEGLIGIBLE = np.float32(0.03)  # a tie weaker than this share of the strongest has no vote
 _EXPECTED = 0.9  # the share taken from a similarity of what the two have with any other
 
 
@@ -61,17 +62,22 @@ def _strongest(
     """A unit votes with each of its documents, by the square of their similarity beyond what is expected."""
     units, shares = found.units, found.shares
     for at in range(len(rows)):
-        row, weakest = rows[at], np.float32(0)
+        strengths, row, mean, highest = similarity[at], rows[at], means[at], 0
         for unit in range(len(sizes)):
-            beyond = max(similarity[at, unit] - means[at] * expected[unit], np.float32(0))
-            strength = beyond * beyond * sizes[unit]
+            beyond = max(strengths[unit] - mean * expected[unit], np.float32(0))
+            strengths[unit] = beyond * beyond * sizes[unit]
+        for bits in strengths.view(np.int32):  # floats above zero are in the order of their bits
+            highest = max(highest, bits)
+        weakest = np.int32(highest).view(np.float32) * _NEGLIGIBLE
+        for unit in range(len(sizes)):
+            strength = strengths[unit]
             if strength > weakest:
                 place = _VOTERS - 1
                 while place and shares[row, place - 1] < strength:
                     units[row, place], shares[row, place] = units[row, place - 1], shares[row, place - 1]
                     place -= 1
                 units[row, place], shares[row, place] = unit, strength
-                weakest = shares[row, _VOTERS - 1]
+                weakest = max(weakest, shares[row, _VOTERS - 1])
         total = 1e-12
         for place in range(_VOTERS):
             total += shares[row, place]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carrotpy.features.corpus import Corpus
-from carrotpy.kernels import Bools, Floats, Ints, kernel, subkernel
+from carrotpy.kernels import Bools, Floats, Ints, borrowed, kernel, subkernel
 from carrotpy.text.flags import (
     ADJECTIVE,
     BOILERPLATE,
@@ -92,6 +92,15 @@ def judge(corpus: Corpus) -> Candidates:
 
 @kernel
 def _judge(text: _Text, offsets: Ints, occurrences: Ints, lengths: Ints) -> tuple[Floats, Ints]:
+    flags, stems, terms, parts, is_polish, usual = text
+    text = _Text(
+        borrowed(flags),
+        borrowed(stems),
+        borrowed(terms),
+        borrowed(parts),
+        borrowed(is_polish),
+        borrowed(usual),
+    )
     count = len(lengths)
     quality, examples = np.empty(count), np.empty(count, np.int64)
     sample, grammar = np.empty(_SAMPLE, np.int64), np.empty(_SAMPLE)

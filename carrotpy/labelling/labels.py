@@ -1,8 +1,10 @@
 """Name groups with phrases that are true of each one and tell it from its neighbours."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import chain, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +12,12 @@ from propcache.api import cached_property
 
 from carrotpy.features.bases import effective_score
 from carrotpy.features.corpus import Corpus
-from carrotpy.features.lists import Lists
 from carrotpy.features.phrase_words import phrase_words
 from carrotpy.features.subject import subject_stems
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Floats, Ints
 from carrotpy.labelling.candidates import POOR, judge
-from carrotpy.labelling.ranking import rank
+from carrotpy.labelling.ranking import Ranked, rank
 from carrotpy.labelling.spelling import Speller
 from carrotpy.parameters import Parameters
 from carrotpy.text import wordlists
@@ -24,34 +25,43 @@ from carrotpy.text.flags import SILENT
 from carrotpy.text.globs import matcher
 
 Reject = Callable[[str], bool]
-_Ranked = tuple[int, float, float]
-"""A phrase, its fit and its coverage."""
 
 _ENOUGH_COVERAGE = (0.5, 1 / 3)  # of a group, for a label to need no second phrase, and no third
 _MIN_JOINED_FIT = 0.15  # of a joined phrase to the members that are left, as a share of the first's
 _RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
-_MIN_BASE_FIT = 0.1  # of a label for a group that phrases made
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
 _DOCUMENTS_TRIED = 10
-_SPELT_AHEAD = 4
 
 
-class _Option(NamedTuple):
+class _Label(NamedTuple):
     text: str
-    phrase: int
-    words: frozenset[int]
-    fit: float
-    coverage: float
+    phrase: int = -1
+    """Its last, if it joins several."""
+    words: Sequence[int] = ()
+    fit: float = 0.0
+    coverage: float = 1.0
 
 
 @dataclass(slots=True)
 class _Siblings:
-    """What the labels of one parent's groups must differ from."""
+    """What the labels of one parent's groups must keep to, and differ from."""
 
+    max_words: int
+    reject: Reject | None
     above: frozenset[int] = frozenset()
     """The words of their ancestors' first labels."""
-    taken: set[str | frozenset[int]] = field(default_factory=set)
-    """Their own first labels so far, in lower case and as words in any order."""
+    texts: set[str] = field(default_factory=set)
+    """Their own first labels so far, in lower case."""
+    word_sets: set[frozenset[int]] = field(default_factory=set)
+    """The same as words, in any order."""
+
+    def allow(self, text: str) -> bool:
+        is_short = text.count(" ") < self.max_words
+        return is_short and text.casefold() not in self.texts and not (self.reject and self.reject(text))
+
+    def allow_words(self, words: Sequence[int]) -> bool:
+        is_inherited = self.above and self.above.issuperset(words)
+        return not (is_inherited or (self.word_sets and frozenset(words) in self.word_sets))
 
 
 def labeller(corpus: Corpus, parameters: Parameters) -> "Labeller":
@@ -70,13 +80,15 @@ class Labeller:
         max_words: int,
         names_queries: bool = False,
     ) -> None:
-        self.speller = corpus.kept(Speller, inflect)
         self._corpus, self._inflect, self._max_words = corpus, inflect, max_words
         self._banned_labels, self._is_banned = banned_labels, _banned(banned_labels)
-        self._quality = corpus.kept(judge).quality * (corpus.phrases.lengths <= max_words)
         self._names_queries = names_queries
-        self._word_offsets, self._words = (array.data for array in corpus.kept(phrase_words))
         self._texts: dict[int, str | None] = {}
+        corpus.start(judge)  # while the documents are grouped
+
+    @cached_property
+    def speller(self) -> Speller:
+        return self._corpus.kept(Speller, self._inflect)
 
     def of(self, corpus: Corpus) -> "Labeller":
         """One with the same settings for other documents."""
@@ -97,115 +109,138 @@ class Labeller:
 
     def name(self, grouping: Grouping, most: int, reject: Reject | None = None) -> list[list[str]]:
         """Each group's labels, best first. Only one that phrases made has none, if those are refused."""
-        corpus, members, is_made_of_phrases = self._corpus, grouping.members, grouping.bases is not None
-        quality = self._quality
-        if not is_made_of_phrases:
-            quality = self._telling_quality * (
-                corpus.phrases.scores >= effective_score(corpus, grouping.min_base_score)
-            )
-        leading: Sequence[Sequence[int]] = [()] * members.size
-        if self._names_queries:
-            from carrotpy.labelling import queries  # it needs SciPy, which takes a while to load
-
-            leading = queries.leading_phrases(corpus, members, quality)
-            quality = quality * corpus.kept(queries.query_quality)
-        ranked = rank(corpus, members, grouping.bases, quality)
-        min_fit = _MIN_BASE_FIT * is_made_of_phrases
-        if self._inflect and "pl" in corpus.analysis.languages:  # the dictionary is quicker asked once
-            is_likely = ranked.fits[:, :_SPELT_AHEAD] > _RUNNER_UP * ranked.fits[:, :1]
-            self.speller.labels(ranked.phrases[:, :_SPELT_AHEAD][is_likely].tolist())
+        members, is_made_of_phrases = grouping.members, grouping.bases is not None
+        options = self._options(grouping)
+        if self._inflect and "pl" in self._corpus.analysis.languages:  # the dictionary is quicker asked once
+            self.speller.labels(own[0] for at in range(members.size) for own in islice(options(at), most))
 
         parents = [-1] * members.size if grouping.parents is None else grouping.parents.tolist()
-        families, labels = {-1: _Siblings()}, []
-        for group, row in enumerate(zip(*(array.tolist() for array in ranked), strict=True)):
-            siblings = families[parents[group]]
-            is_allowed = partial(self._is_allowed, siblings, reject)
-            options = [option for option in zip(*row, strict=True) if option[1] > min_fit]
-            options = [(phrase, row[1][0], 1.0) for phrase in leading[group]] + options
-            if siblings.above:
-                options = [option for option in options if not self._words_of(option[0]) <= siblings.above]
-            chosen = self._choose(options, most, is_allowed, () if is_made_of_phrases else siblings.taken)
-            if not is_made_of_phrases and not chosen:
-                chosen = [_Option(self._last_resort(members, group, is_allowed), -1, frozenset(), 0.0, 1.0)]
-            elif not is_made_of_phrases and chosen[0].coverage < _ENOUGH_COVERAGE[0]:
-                first = self._joined(chosen[0], options, members.at(group), is_allowed)
-                if first.coverage < _ENOUGH_COVERAGE[-1]:  # a broader phrase may do better
-                    widest = sorted(options, key=lambda own: -own[1] * own[2] ** 2)
-                    for broad in self._choose(widest, 1, is_allowed, siblings.taken):
-                        joined = self._joined(broad, options, members.at(group), is_allowed)
-                        first = max(first, joined, key=lambda own: own.coverage)
-                chosen = [first, *(own for own in chosen if not own.words & first.words)][:most]
+        by_parent, labels = {-1: _Siblings(self._max_words, reject)}, []
+        has_subgroups = set(parents)
+        for group, parent in enumerate(parents):
+            siblings = by_parent[parent]
+            chosen = self._choose(options(group), most, siblings)
+            if not is_made_of_phrases:
+                if not chosen:
+                    chosen = [self._last_resort(members.at(group), group, siblings)]
+                elif chosen[0].coverage < _ENOUGH_COVERAGE[0]:
+                    first = self._widened(chosen[0], partial(options, group), members.at(group), siblings)
+                    chosen = [first, *(own for own in chosen if set(own.words).isdisjoint(first.words))][
+                        :most
+                    ]
+                siblings.word_sets.add(frozenset(chosen[0].words))
             if chosen:
-                siblings.taken.update((chosen[0].text.casefold(), chosen[0].words))
-                families[group] = _Siblings(siblings.above | chosen[0].words)
-            labels.append([option.text for option in chosen])
+                siblings.texts.add(chosen[0].text.casefold())
+            if group in has_subgroups:
+                by_parent[group] = _Siblings(self._max_words, reject, siblings.above.union(chosen[0].words))
+            labels.append([label.text for label in chosen])
         return labels
 
-    def _is_allowed(self, siblings: _Siblings, reject: Reject | None, text: str) -> bool:
-        is_short = text.count(" ") < self._max_words
-        return is_short and text.casefold() not in siblings.taken and not (reject and reject(text))
+    def _options(self, grouping: Grouping) -> Callable[[int], Iterator[Ranked]]:
+        """For any group, the phrases that could name it."""
+        corpus, members, quality = self._corpus, grouping.members, self._quality
+        if grouping.bases is None:
+            is_admitted = corpus.phrases.scores >= effective_score(corpus, grouping.min_base_score)
+            quality = self._telling_quality * is_admitted
+        if not self._names_queries:
+            return rank(corpus, members, grouping.bases, quality).of
 
-    def _choose(
-        self, options: list[_Ranked], most: int, is_allowed: Callable[[str], bool], taken: Container[object]
-    ) -> list[_Option]:
-        """The best few that share no word. Those whose words are `taken`, in any order, are passed over."""
-        chosen: list[_Option] = []
-        used: frozenset[int] = frozenset()
+        from carrotpy.labelling import queries  # it needs SciPy, which takes a while to load
+
+        leading = queries.leading_phrases(corpus, members, quality)
+        ranked = rank(corpus, members, grouping.bases, quality * corpus.kept(queries.query_quality))
+
+        def options(group: int) -> Iterator[Ranked]:
+            _, best_fit, _ = next(ranked.of(group), (0, 0.0, 0.0))
+            return chain(((phrase, best_fit, 1.0) for phrase in leading[group]), ranked.of(group))
+
+        return options
+
+    def _choose(self, options: Iterable[Ranked], most: int, siblings: _Siblings) -> list[_Label]:
+        """The best few that share no word."""
+        chosen: list[_Label] = []
+        used: set[int] = set()
+        min_fit, (offsets, every_word) = 0.0, self._words
         for phrase, fit, coverage in options:
-            if len(chosen) == most or (chosen and fit < _RUNNER_UP * chosen[0].fit):
+            if fit < min_fit:
                 break
-            words = self._words_of(phrase)
-            if not (words & used or words in taken) and (text := self.text(phrase)) and is_allowed(text):
-                chosen.append(_Option(text, phrase, words, fit, coverage))
-                used |= words
+            words = every_word[offsets[phrase] : offsets[phrase + 1]]
+            is_new = used.isdisjoint(words) and siblings.allow_words(words)
+            if is_new and (text := self.text(phrase)) and siblings.allow(text):
+                chosen.append(_Label(text, phrase, words, fit, coverage))
+                if len(chosen) == most:
+                    break
+                used.update(words)
+                min_fit = _RUNNER_UP * chosen[0].fit
         return chosen
 
+    def _widened(
+        self, best: _Label, options: Callable[[], Iterator[Ranked]], members: Ints, siblings: _Siblings
+    ) -> _Label:
+        """Where few of a group have its best phrase: joined to others, or else a broader one that is."""
+        label = self._joined(best, options, members, siblings)
+        if label.coverage < _ENOUGH_COVERAGE[-1]:
+            for broad in self._choose(sorted(options(), key=lambda own: -own[1] * own[2] ** 2), 1, siblings):
+                other = (
+                    label if broad.phrase == best.phrase else self._joined(broad, options, members, siblings)
+                )
+                label = max(label, other, key=attrgetter("coverage"))
+        return label
+
     def _joined(
-        self, label: _Option, options: list[_Ranked], members: Ints, is_allowed: Callable[[str], bool]
-    ) -> _Option:
-        """Where few of a group bear its label: with another phrase or two, for those that are left."""
-        holders, families = self._corpus.phrases.documents.at, self._families
-        is_left = np.zeros(self._corpus.size, np.bool_)
+        self, label: _Label, options: Callable[[], Iterator[Ranked]], members: Ints, siblings: _Siblings
+    ) -> _Label:
+        """With another phrase or two, each the best for the members that have none so far."""
+        holders, family = self._corpus.phrases.documents.at, self._families.__getitem__
+        (offsets, every_word), is_left = self._words, np.zeros(self._corpus.size, np.bool_)
         is_left[members] = True
-        is_left[holders(label.phrase)] = False
         for enough in _ENOUGH_COVERAGE:
             if label.coverage >= enough:
                 break
-            used, gains = {families[word] for word in label.words}, []
-            for phrase, fit, coverage in options:
-                if used.isdisjoint(families[word] for word in self._words_of(phrase)):
-                    added = np.count_nonzero(is_left[holders(phrase)]) / len(members)
-                    gains.append((fit * added / coverage, added, phrase))
-            for gain, added, phrase in sorted(gains, reverse=True):
-                text = gain > _MIN_JOINED_FIT * label.fit and self.text(phrase)
-                if text and is_allowed(text) and is_allowed(whole := f"{label.text}, {text}"):
-                    is_left[holders(phrase)] = False
-                    words = label.words | self._words_of(phrase)
-                    label = label._replace(text=whole, words=words, coverage=label.coverage + added)
+            is_left[holders(label.phrase)] = False
+            short, used, best_gain = label, set(map(family, label.words)), _MIN_JOINED_FIT * label.fit
+            for phrase, fit, coverage in options():
+                if fit <= best_gain:
                     break
+                words = every_word[offsets[phrase] : offsets[phrase + 1]]
+                if used.isdisjoint(map(family, words)) and siblings.allow_words(words):
+                    added = np.count_nonzero(is_left[holders(phrase)]) / len(members)
+                    text = fit * added / coverage > best_gain and self.text(phrase)
+                    if text and siblings.allow(text) and siblings.allow(both := f"{short.text}, {text}"):
+                        best_gain = fit * added / coverage
+                        label = _Label(
+                            both, phrase, [*short.words, *words], short.fit, short.coverage + added
+                        )
         return label
+
+    def _last_resort(self, members: Ints, group: int, siblings: _Siblings) -> _Label:
+        """The first telling words of one of its documents; or its number, if those are refused too."""
+        analysis, spans = self._corpus.analysis, self._corpus.analysis.spans
+        for document in members[:_DOCUMENTS_TRIED].tolist():
+            first, end = analysis.offsets[document : document + 2]
+            for token in first + np.flatnonzero(analysis.flags[first:end] & SILENT == 0)[:1]:
+                text = spans.texts[spans.fields.searchsorted(token, "right") - 1]
+                words = text[spans.starts[token] :][:200].split()
+                opening = " ".join(words[: self._max_words]) + "…" * (len(words) > self._max_words)
+                if siblings.allow(opening) and not self._is_banned(opening):
+                    return _Label(opening)
+        return _Label(f"#{group + 1}")
+
+    @cached_property
+    def _quality(self) -> Floats:
+        return self._corpus.kept(judge).quality * (self._corpus.phrases.lengths <= self._max_words)
+
+    @cached_property
+    def _words(self) -> tuple[Sequence[int], Sequence[int]]:
+        """The offsets and the items of each phrase's words."""
+        offsets, words = self._corpus.kept(phrase_words)
+        return offsets.data, words.data
 
     @cached_property
     def _families(self) -> Sequence[int]:
         """Of each phrase's first word."""
         analysis = self._corpus.analysis
         return analysis.families[analysis.stems[self._corpus.phrases.firsts]].data
-
-    def _last_resort(self, members: Lists, group: int, is_allowed: Callable[[str], bool]) -> str:
-        """The first telling words of one of its documents; or its number, if those are refused too."""
-        analysis, spans = self._corpus.analysis, self._corpus.analysis.spans
-        for document in members.at(group)[:_DOCUMENTS_TRIED].tolist():
-            first, end = analysis.offsets[document : document + 2]
-            for token in first + np.flatnonzero(analysis.flags[first:end] & SILENT == 0)[:1]:
-                text = spans.texts[spans.fields.searchsorted(token, "right") - 1]
-                words = text[spans.starts[token] :][:200].split()
-                opening = " ".join(words[: self._max_words]) + "…" * (len(words) > self._max_words)
-                if is_allowed(opening) and not self._is_banned(opening):
-                    return opening
-        return f"#{group + 1}"
-
-    def _words_of(self, phrase: int) -> frozenset[int]:
-        return frozenset(self._words[self._word_offsets[phrase] : self._word_offsets[phrase + 1]])
 
     @cached_property
     def _telling_quality(self) -> Floats:

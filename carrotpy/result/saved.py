@@ -22,7 +22,7 @@ from carrotpy.errors import CarrotpyError, InputError, translatable
 from carrotpy.features.embeddings import Embeddings, checked
 from carrotpy.fields import values
 from carrotpy.fields.guessing import Fields
-from carrotpy.fields.records import Records, records_of
+from carrotpy.fields.records import records_of
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.parameters import Parameters
 from carrotpy.paths import write_whole
@@ -144,7 +144,7 @@ def _result(data: bytes, name: str, limits: Limits) -> Result:
     documents = [
         Document(title, text, url, rest or NO_FIELDS) for title, text, url, rest in contents.documents
     ]
-    records = records_of(Records(documents, Fields(*contents.field_names)), limits=limits)
+    records = records_of(documents, limits=limits)._replace(names=Fields(*contents.field_names))
     embeddings = None
     if contents.embedding_columns is not None:
         vectors = np.frombuffer(members.get(_VECTORS, b""), "<f4").reshape(

@@ -5,7 +5,7 @@ is the key that a term shares with its other forms. A *family* is the stems that
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from propcache.api import cached_property
@@ -61,6 +61,23 @@ class Analysis:
     @property
     def size(self) -> int:
         return len(self.offsets) - 1
+
+    def sample(self, step: int) -> "Analysis":
+        """One document in so many. What is known of each term and stem is still that of them all."""
+        if step == 1:
+            return self
+        spans, fields = self.spans, np.flatnonzero(np.arange(2 * self.size) // 2 % step == 0)
+        lengths = np.diff(spans.fields)[fields]
+        bounds = np.append(0, lengths.cumsum())
+        tokens = np.arange(bounds[-1]) + np.repeat(spans.fields[fields] - bounds[:-1], lengths)
+        return replace(
+            self,
+            spans=Spans([spans.texts[at] for at in fields], bounds, spans.starts[tokens], spans.ends[tokens]),
+            offsets=bounds[::2].copy(),
+            flags=self.flags[tokens],
+            terms=self.terms[tokens],
+            stems=self.stems[tokens],
+        )
 
     @cached_property
     def roots(self) -> Words:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import Stemmer
 
-from carrotpy.kernels import Bools, Ints, kernel
+from carrotpy.kernels import Bools, Ints, borrowed, kernel
 from carrotpy.text.flags import ADJECTIVE, MAY_BE_ADJECTIVE, MAY_BE_NOUN, MAY_BE_VERB, NOUN, UNKNOWN, VERB
 from carrotpy.text.suffixes import longest_suffix, suffix_trie
 from carrotpy.text.wordlists import entries, scored_words
@@ -55,7 +55,9 @@ def _has_stemmer(language: str) -> bool:
 def _lexicon() -> _Lexicon:
     """The common words, stemmed once: Snowball would otherwise take half the time of an analysis."""
     words, values = scored_words("parts.en.txt")
-    own_keys = {form: line.split()[0] for line in entries("exceptions.en.txt") for form in line.lower().split()}
+    own_keys = {
+        form: line.split()[0] for line in entries("exceptions.en.txt") for form in line.lower().split()
+    }
     listed = dict(zip(words.tolist(), values.tolist(), strict=True))
     listed.update(dict.fromkeys(own_keys.keys() - listed.keys(), UNKNOWN))
     words = Words.of(listed)
@@ -112,14 +114,15 @@ def _describe(
     """Each word's part and options; and the words, not in the table, that Snowball may change."""
     parts, options = np.empty(len(places), np.int64), np.empty(len(places), np.uint32)
     changing, count = np.empty(len(places), np.int64), 0
+    codes, endings, snowball_ends = borrowed(words.codes), borrowed(endings), borrowed(snowball_ends)
     for word in range(len(places)):
         place, start, end = places[word], words.starts[word], words.ends[word]
         if place >= 0:
             parts[word], options[word] = known_parts[place], known_options[place]
             continue
-        ending = longest_suffix(endings, words.codes, start + _SHORTEST_STEM, end) * is_plain[word]
+        ending = longest_suffix(endings, codes, start + _SHORTEST_STEM, end) * is_plain[word]
         parts[word], options[word], changing[count] = ending_parts[ending], ending_options[ending], word
-        count += longest_suffix(snowball_ends, words.codes, start, end)
+        count += longest_suffix(snowball_ends, codes, start, end)
     return parts, options, changing[:count]
 
 

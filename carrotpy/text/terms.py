@@ -67,6 +67,8 @@ class Cues(NamedTuple):
 
     @classmethod
     def of(cls, query: str, stop_words: tuple[str, ...]) -> "Cues":
+        if not (query or stop_words):
+            return cls(Words.of([]), np.zeros(0, np.uint64), np.zeros(0, np.uint32), np.zeros(0, np.int32))
         tokens = tokenise([query, "\n".join(stop_words)])
         asked = tokens.spans.fields[1]
         flags = np.zeros(tokens.words.size, np.uint32)
