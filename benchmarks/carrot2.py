@@ -62,8 +62,8 @@ def compiled(source: Path = _TIMER) -> Iterator[list[str]]:
 
 
 @contextmanager
-def running(command: list[str], warming: list[Search]) -> Iterator[Callable[[Search], float]]:
-    """A function that has a warm Carrot2 group a search, and returns the seconds by Java's clock."""
+def running(command: list[str], warming: list[Search]) -> Iterator[Callable[[Search], dict[str, Any]]]:
+    """A function that has a warm Carrot2 group a search. Its reply has the seconds by Java's clock."""
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as java:
 
         def ask(search: Search) -> dict[str, Any]:
@@ -74,4 +74,4 @@ def running(command: list[str], warming: list[Search]) -> Iterator[Callable[[Sea
         for search in cycle(warming):
             if ask(search)["processor_seconds"] >= _JIT_SECONDS:
                 break
-        yield lambda search: ask(search)["seconds"]
+        yield ask

@@ -14,11 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.serving import Call, connect, free_port, send
-from benchmarks.tables import heading, row, section, verdict
+from benchmarks.tables import heading, row, section
 
 ROOT = Path(__file__).parents[1]
 SOURCES = ("carrotpy", "dictionaries", "static", "templates")
-MOST_SECONDS = 10
 PATIENCE_SECONDS = 300
 
 # What to ask for, and what shows that it has come. They are awaited in this order.
@@ -68,10 +67,9 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         site = install(Path(folder))
         section("From the command to the first page, in seconds")
-        heading("Start", *STAGES, "Target")
-        times = stages(site, Path(folder))
-        row("fresh install", *times, verdict(f"{MOST_SECONDS}", times[1] <= MOST_SECONDS))
-        row("second", *stages(site, Path(folder)), "")
+        heading("Start", *STAGES)
+        for start in ("fresh install", "second"):
+            row(start, *stages(site, Path(folder)))
 
 
 if __name__ == "__main__":

@@ -11,22 +11,19 @@ own functions in grouping/walks.py.
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from benchmarks.labelled import SETS, Labelled, load
 from carrotpy import Parameters, Pipeline
-from carrotpy.documents import Search
 from carrotpy.evaluation.measures import mean, score
-from carrotpy.evaluation.sets import read_set
 from carrotpy.features.centroids import DenseCentroids, SparseCentroids
 from carrotpy.features.corpus import Corpus
-from carrotpy.features.embeddings import embed
 from carrotpy.features.lists import Lists
 from carrotpy.features.phrases import fewest_uses
 from carrotpy.features.terms import count_terms, describe, is_evidence, usual_length
@@ -36,10 +33,6 @@ from carrotpy.grouping.hierarchy import USUAL_CHANCE
 from carrotpy.grouping.units import gather
 from carrotpy.weights import FILE, FITTED, Places, Terms, Traits, Walk, Weights
 
-SETS = (
-    "ambient", "semeval", "plwiki", "medline", "abstracts", "tickets", "questions", "headlines-pl",
-    "articles-pl",
-)  # fmt: skip
 STEPS, LEARNING_RATE = 400, 0.05
 SPARSITY = 0.015  # the penalty on each term's weight, and on each dependence on a trait
 
@@ -48,17 +41,6 @@ STEEPNESS = 3.0  # of the sigmoid that stands in for the cut
 UNJUDGED = 0.5  # how far a document with no subtopic counts against the group that has it
 RESULT_PAGES, MANY_INPUTS = 2.0, 15  # the weight of a set with so many inputs, which are pages of results
 SMALL_INPUT = 25
-
-
-class Labelled(NamedTuple):
-    search: Search
-    embeddings: Any
-
-    def only(self, positions: Any) -> "Labelled":
-        documents, topics = (
-            [own[at] for at in positions] for own in (self.search.documents, self.search.topics)
-        )
-        return Labelled(replace(self.search, documents=documents, topics=topics), self.embeddings[positions])
 
 
 class Example:
@@ -230,19 +212,6 @@ def quality(inputs: Sequence[Labelled], weights: Weights, with_embeddings: bool)
         scores.append(score(search, pipeline.cluster().clusters))
     means = mean(scores)
     return means.ari, means.found, means.named
-
-
-def load(folder: Path, name: str, cache: Path | None) -> list[Labelled]:
-    searches = read_set(folder / f"{name}.jsonl.gz")
-    saved = cache and cache / f"{name}.npy"
-    if saved and saved.exists():
-        vectors = np.load(saved)
-    else:
-        vectors = np.concatenate([embed(search.documents).vectors for search in searches])
-        if saved:
-            np.save(saved, vectors)
-    ends = np.cumsum([len(search.documents) for search in searches])
-    return list(map(Labelled, searches, np.split(vectors, ends[:-1])))
 
 
 def examples_of(inputs: Sequence[Labelled]) -> list[Example]:

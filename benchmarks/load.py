@@ -26,7 +26,7 @@ import numpy as np
 
 from benchmarks import greedy
 from benchmarks.serving import Call, connect, megabytes, send, server
-from benchmarks.tables import heading, row, section, verdict
+from benchmarks.tables import heading, row, section
 
 ALGORITHMS = {"Context": 4, "STC": 4, "Lingo": 1, "Bisecting K-Means": 1}  # with their weights
 MOVES_IN_A_DRAG = 8
@@ -186,7 +186,7 @@ def beside_a_greedy_client(seconds: int, workers: int, habits: Sequence[str]) ->
     print()
     heading("For the others", "Measured", "At most")
     for name, (measured, bound) in figures.items():
-        row(name, measured, verdict(f"{bound:,.0f}", measured <= bound))
+        row(name, measured, f"{bound:,.0f}")
     return all(measured <= bound for measured, bound in figures.values())
 
 

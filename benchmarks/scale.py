@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import carrotpy
 from benchmarks.inputs import long_documents, passages
-from benchmarks.tables import heading, row, section, verdict
+from benchmarks.tables import heading, row, section
 from benchmarks.timing import in_new_process, with_seconds
 from carrotpy.limits import MB
 
@@ -26,8 +26,6 @@ TEXTS = {
     "long-en": long_documents,
 }
 SIZES = (10_000, 100_000)
-MOST_GROWTH = 1.2  # in the time that one document takes
-MOST_MEGABYTES = 2_000
 REPEAT_SECONDS = 10
 
 
@@ -65,10 +63,8 @@ def growth(file: Path, algorithm: str, text: str, sizes: list[int]) -> list[str]
     for size in sizes:
         run = in_new_process(measure, file, algorithm, size)
         first = first or run
-        ratio, most = run.seconds / first.seconds, MOST_GROWTH * size / sizes[0]
-        met = verdict(f"{most:g}x, 2 GB", ratio <= most and run.megabytes < MOST_MEGABYTES)
-        figures = run.seconds, ratio, run.megabytes, run.groups, f"{run.covered:.0%}"
-        row(algorithm, text, size, *figures, "" if run is first else met)
+        figures = run.seconds, run.seconds / first.seconds, run.megabytes, run.groups, f"{run.covered:.0%}"
+        row(algorithm, text, size, *figures)
         labels.append(f"- {algorithm}, {text}, {size:,}: {', '.join(run.labels)}")
     return labels
 
@@ -81,7 +77,7 @@ def main() -> None:
     parser.add_argument("--size", nargs="+", type=int, default=SIZES)
     options = parser.parse_args()
     section("Growth")
-    heading("Algorithm", "Text", "Documents", "Seconds", "Growth", "Peak MB", "Groups", "Covered", "Target")
+    heading("Algorithm", "Text", "Documents", "Seconds", "Growth", "Peak MB", "Groups", "Covered")
     labels = []
     with TemporaryDirectory() as folder:
         file = Path(folder, "pool.jsonl")

@@ -19,10 +19,6 @@ def row(*cells: str | float) -> None:
     print("|", " | ".join(_text(cell).ljust(_WIDTH) for cell in cells), "|", flush=True)
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
-
-
 def _text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell

@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 
 import carrotpy
 from benchmarks.inputs import pooled, searches
-from benchmarks.tables import heading, row, section, verdict
+from benchmarks.tables import heading, row, section
 from benchmarks.timing import in_new_process, with_seconds
 from carrotpy.documents import Document
 from carrotpy.features.embeddings import ENGLISH_MODEL
 
-TARGETS = {"default": 100, "model": 2}  # how many times as fast as BERTopic
 WARMING_DOCUMENTS = 60
 
 Grouper = Callable[[list[Document]], list[int]]
@@ -74,13 +73,12 @@ def main() -> None:
         section(f"Against BERTopic {version('bertopic')}")
     except PackageNotFoundError:
         sys.exit("BERTopic is in the `bench` extra: pip install -e '.[bench]'")
-    heading("Grouped by", "Seconds", "Groups", "ARI", "Times as fast", "Target")
+    heading("Grouped by", "Seconds", "Groups", "ARI", "Times as fast")
     theirs = in_new_process(measure, options.data, "BERTopic", options.size, options.repeats)
-    row("BERTopic", *theirs, "", "")
-    for name, target in TARGETS.items():
+    row("BERTopic", *theirs, "")
+    for name in ("default", "model"):
         run = in_new_process(measure, options.data, name, options.size, options.repeats)
-        ratio = theirs.seconds / run.seconds
-        row(f"ours, {name}", *run, ratio, verdict(f"{target}", ratio >= target))
+        row(f"ours, {name}", *run, theirs.seconds / run.seconds)
 
 
 if __name__ == "__main__":

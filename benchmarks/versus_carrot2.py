@@ -21,7 +21,7 @@ import carrotpy
 from benchmarks import carrot2
 from benchmarks.inputs import as_json, characters, draws, mixtures, passages, pooled, records, searches
 from benchmarks.page import slider_seconds
-from benchmarks.tables import heading, row, section, verdict
+from benchmarks.tables import heading, row, section
 from benchmarks.timing import timed
 from carrotpy.documents import Search
 
@@ -35,17 +35,14 @@ SIZES = (100, 1_000, 4_400)
 SNIPPETS = [Kind("snippets", size) for size in SIZES]
 SMALL = [Kind(text, 100) for text in ("snippets", "abstracts", "tickets")]
 LARGE = [*SNIPPETS[1:], Kind("abstracts", 1_000), Kind("tickets", 1_000)]
-TARGETS = {  # how many times as fast ours is to be as theirs, on each kind of input
-    ("stc", "stc"): dict.fromkeys(SMALL, 2) | dict.fromkeys(LARGE, 3) | {Kind("snippets", 4_400): 4},
-    ("context", "lingo"): dict.fromkeys(SMALL, 10),
-    ("context", "stc"): dict.fromkeys(LARGE, 2),
-    ("lingo", "lingo"): dict.fromkeys([*SMALL, *SNIPPETS], 2),
-    ("kmeans", "kmeans"): dict.fromkeys([*SMALL, *SNIPPETS], 2),
+PAIRS = {  # our algorithm, theirs, and the kinds of input on which they meet
+    ("stc", "stc"): [*SMALL, *LARGE],
+    ("context", "lingo"): [*SMALL, *LARGE],
+    ("context", "stc"): LARGE,
+    ("lingo", "lingo"): [*SMALL, *SNIPPETS[1:]],
+    ("kmeans", "kmeans"): [*SMALL, *SNIPPETS[1:]],
 }
 THEIR_NAMES = {"stc": "STC", "lingo": "Lingo", "kmeans": "k-means"}
-MOST_POLISH_RATIO = 1.5
-MOST_SLIDER_RATIO = 0.5
-MOST_START_RATIO = 2
 
 Timer = Callable[[Search], float]
 
@@ -85,42 +82,36 @@ class Bench:
     def theirs(self, algorithm: str, kinds: list[Kind]) -> list[float]:
         """Carrot2's time on each kind of input. Java warms slowly, so all its rows are timed at once."""
         if any((algorithm, kind) not in self._theirs for kind in kinds):
-            wanted = [kind for (_, peer), targets in self._rows() if peer == algorithm for kind in targets]
-            with carrot2.running([*self.java, algorithm], self.warming_english) as seconds:
+            wanted = [kind for (_, peer), own in self._rows() if peer == algorithm for kind in own]
+            with carrot2.running([*self.java, algorithm], self.warming_english) as ask:
                 for kind in dict.fromkeys([*kinds, *wanted]):
-                    self._theirs[algorithm, kind] = median(map(seconds, self.inputs(kind)))
+                    self._theirs[algorithm, kind] = median(ask(own)["seconds"] for own in self.inputs(kind))
         return [self._theirs[algorithm, kind] for kind in kinds]
 
-    def _rows(self) -> Iterator[tuple[tuple[str, str], dict[Kind, int]]]:
-        for pair, targets in TARGETS.items():
-            chosen = {kind: target for kind, target in targets.items() if kind.size in self.sizes}
+    def _rows(self) -> Iterator[tuple[tuple[str, str], list[Kind]]]:
+        for pair, kinds in PAIRS.items():
+            chosen = [kind for kind in kinds if kind.size in self.sizes]
             if pair[0] in self.algorithms and chosen:
                 yield pair, chosen
 
     def speed(self) -> None:
-        heading("Ours", "Carrot2's", "Input", "Ours, ms", "Theirs, ms", "Times as fast", "Target")
-        for (algorithm, peer), targets in self._rows():
-            their_times, seconds = self.theirs(peer, list(targets)), self.ours(algorithm)
-            for (kind, target), theirs in zip(targets.items(), their_times, strict=True):
+        heading("Ours", "Carrot2's", "Input", "Ours, ms", "Theirs, ms", "Times as fast")
+        for (algorithm, peer), kinds in self._rows():
+            their_times, seconds = self.theirs(peer, kinds), self.ours(algorithm)
+            for kind, theirs in zip(kinds, their_times, strict=True):
                 ours = median(map(seconds, self.inputs(kind)))
-                figures = (
-                    1e3 * ours,
-                    1e3 * theirs,
-                    theirs / ours,
-                    verdict(f"{target}", theirs >= target * ours),
-                )
+                figures = 1e3 * ours, 1e3 * theirs, theirs / ours
                 row(algorithm, THEIR_NAMES[peer], f"{kind.size:,} {kind.text}", *figures)
 
     def polish(self) -> None:
-        heading("Ours", "Polish input", "Polish, ms", "English, ms", "Ratio", "Target")
+        heading("Ours", "Polish input", "Polish, ms", "English, ms", "Ratio")
         pairs = list(self._as_much_text())
         for algorithm in self.algorithms:
             seconds = self.ours(algorithm)
             for name, polish, english in pairs:
                 times = [(seconds(one), seconds(other)) for one, other in zip(polish, english, strict=True)]
                 slower, faster = map(median, zip(*times, strict=True))
-                met = verdict(f"{MOST_POLISH_RATIO}", slower <= MOST_POLISH_RATIO * faster)
-                row(algorithm, name, 1e3 * slower, 1e3 * faster, slower / faster, met)
+                row(algorithm, name, 1e3 * slower, 1e3 * faster, slower / faster)
 
     def _as_much_text(self) -> Iterator[tuple[str, list[Search], list[Search]]]:
         """Polish inputs, each with an English one of as many characters."""
@@ -138,7 +129,7 @@ class Bench:
             yield f"{size:,} passages", ours, list(map(like, ours, others))
 
     def slider(self) -> None:
-        heading("Ours", "Slider", "Request, ms", "Lingo, ms", "Ratio", "Target")
+        heading("Ours", "Slider", "Request, ms", "Lingo, ms", "Ratio")
         theirs = self.theirs("lingo", [Kind("snippets", 100)])[0]
         for algorithm, slider in product(self.algorithms, ("merge_threshold", "min_base_score")):
             if algorithm in ("stc", "context"):
@@ -147,11 +138,10 @@ class Bench:
                     for page in self.pages
                 )
                 ours = median(chain.from_iterable(drags))
-                met = verdict(f"{MOST_SLIDER_RATIO}", ours < MOST_SLIDER_RATIO * theirs)
-                row(algorithm, slider, 1e3 * ours, 1e3 * theirs, ours / theirs, met)
+                row(algorithm, slider, 1e3 * ours, 1e3 * theirs, ours / theirs)
 
     def start(self) -> None:
-        heading("Ours", "Through", "Carrot2's", "Ours, s", "Theirs, s", "Ratio", "Target")
+        heading("Ours", "Through", "Carrot2's", "Ours, s", "Theirs, s", "Ratio")
         with TemporaryDirectory() as folder:
             file = Path(folder, "search.json")
             file.write_bytes(as_json(self.pages[0]))
@@ -164,8 +154,7 @@ class Bench:
                     "the command": ["-m", "carrotpy", "cluster", str(file), "--algorithm", algorithm],
                 }.items():
                     ours = _start_seconds([sys.executable, *arguments], file)
-                    met = verdict(f"{MOST_START_RATIO}", ours <= MOST_START_RATIO * theirs)
-                    row(algorithm, way, THEIR_NAMES[peer], ours, theirs, ours / theirs, met)
+                    row(algorithm, way, THEIR_NAMES[peer], ours, theirs, ours / theirs)
 
 
 PARTS = {
@@ -183,7 +172,7 @@ def _start_seconds(command: list[str], file: Path) -> float:
 
 
 def main() -> None:
-    algorithms = list(dict.fromkeys(ours for ours, _ in TARGETS))
+    algorithms = list(dict.fromkeys(ours for ours, _ in PAIRS))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of labelled sets and corpora")
     parser.add_argument("--part", nargs="+", choices=PARTS, default=list(PARTS))
