@@ -5,12 +5,13 @@
 
 It needs the `models` extra. Gradient descent lowers the log loss of "these two documents share a subtopic",
 less smooth forms of the adjusted Rand index and of each subtopic's F-measure. It runs through the product's
-own functions in grouping/walks.py.
+own functions in grouping/walks.py. The cut is then calibrated on the real scores.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -21,9 +22,8 @@ from torch import Tensor
 
 from benchmarks.labelled import SETS, Labelled, load
 from carrotpy import Parameters, Pipeline
-from carrotpy.evaluation.measures import mean, score
+from carrotpy.evaluation.measures import Scores, mean, score
 from carrotpy.features.centroids import DenseCentroids, SparseCentroids
-from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
 from carrotpy.features.phrases import fewest_uses
 from carrotpy.features.terms import count_terms, describe, is_evidence, usual_length
@@ -33,14 +33,17 @@ from carrotpy.grouping.hierarchy import USUAL_CHANCE
 from carrotpy.grouping.units import gather
 from carrotpy.weights import FILE, FITTED, Places, Terms, Traits, Walk, Weights
 
-STEPS, LEARNING_RATE = 400, 0.05
-SPARSITY = 0.015  # the penalty on each term's weight, and on each dependence on a trait
+STEPS, LEARNING_RATE = 600, 0.05
+SPARSITY = 0.008  # the penalty on each term's weight, and on each dependence on a trait
 
 LOG_LOSS, SMALL_TOPICS = 0.5, 1.5  # their weights in the loss, beside that of the adjusted Rand index
 STEEPNESS = 3.0  # of the sigmoid that stands in for the cut
 UNJUDGED = 0.5  # how far a document with no subtopic counts against the group that has it
 RESULT_PAGES, MANY_INPUTS = 2.0, 15  # the weight of a set with so many inputs, which are pages of results
 SMALL_INPUT = 25
+
+CALIBRATION_STEPS = {"bias": 0.15, "margin": 0.08, "expected": 0.1}
+FOUND, CLEAR_GAIN = 0.3, 0.001
 
 
 class Example:
@@ -200,18 +203,38 @@ def write(weights: Weights) -> None:
     FILE.write_text("{\n" + ",\n".join([*blocks, f'  "padding": {weights.padding}']) + "\n}\n")
 
 
-def quality(inputs: Sequence[Labelled], weights: Weights, with_embeddings: bool) -> tuple[Any, ...]:
-    """The whole product's mean ari, found and named on one set."""
+def quality(inputs: Sequence[Labelled], weights: Weights, with_embeddings: bool) -> Scores:
+    """The whole product's mean scores on one set."""
     scores = []
     for search, embeddings in inputs:
         pipeline = Pipeline(
             search.documents, search.query, embeddings=embeddings if with_embeddings else None
         )
-        corpus: Corpus = pipeline.corpus(Parameters())
-        corpus.weights = weights
+        pipeline.corpus(Parameters()).weights = weights
         scores.append(score(search, pipeline.cluster().clusters))
-    means = mean(scores)
-    return means.ari, means.found, means.named
+    return mean(scores)
+
+
+def calibrate(sets: Sequence[Sequence[Labelled]], weights: Weights, with_embeddings: bool) -> Weights:
+    """The loss only stands in for the merging and the votes. So try a step each way in the weights that set
+    the cut, and keep those that the real scores clearly favour.
+    """
+    part = "walk_with_embeddings" if with_embeddings else "walk"
+
+    def merit(weights: Weights) -> float:
+        each = (quality(inputs, weights, with_embeddings) for inputs in sets)
+        return fmean(own.ari + FOUND * own.found for own in each)
+
+    best = merit(weights)
+    for (name, step), trait in product(CALIBRATION_STEPS.items(), range(len(Traits._fields))):
+        for sign in (1, -1):
+            table = getattr(weights, part).copy()
+            table[Walk._fields.index(name), trait] += sign * step
+            other = weights._replace(**{part: table.round(2)})
+            if (own := merit(other)) > best + CLEAR_GAIN:
+                weights, best = other, own
+                break
+    return weights
 
 
 def examples_of(inputs: Sequence[Labelled]) -> list[Example]:
@@ -243,7 +266,8 @@ def main() -> None:
             else Weights.start()._replace(walk_with_embeddings=FITTED.walk_with_embeddings)
         )
         for half in halves:
-            weights = fit([own for name, own in examples.items() if name != without], weights, half)
+            weights = fit([examples[name] for name in SETS if name != without], weights, half)
+            weights = calibrate([inputs[name] for name in SETS if name != without], weights, half)
         return weights
 
     if not arguments.leave_out:
@@ -255,7 +279,8 @@ def main() -> None:
     for name in SETS:
         if arguments.leave_out:
             weights = fitted(without=name)
-        rows.append([value for half in halves for value in quality(inputs[name], weights, half)])
+        scores = [quality(inputs[name], weights, half) for half in halves]
+        rows.append([value for own in scores for value in (own.ari, own.found, own.named)])
         print(f"{name:14}" + "".join(f"{value:10.3f}" for value in rows[-1]), flush=True)
     print(f"{'mean':14}" + "".join(f"{fmean(column):10.3f}" for column in zip(*rows, strict=True)))
 

@@ -73,10 +73,10 @@ class Traits(NamedTuple):
     """The logarithm of the number of documents in a unit."""
     similarity: float
     """The logarithm of the usual similarity of two documents' words."""
-    query: float
-    """1 if there is a query."""
     titled: float
-    """The share of the titles that have it."""
+    """The share of the documents that have the query in their title, and so are about it."""
+    mentioned: float
+    """The share of the others, which at most mention it. Both are 0 without a query."""
 
 
 class Walk(NamedTuple):

@@ -128,8 +128,8 @@ def measure(corpus: Corpus, similarity: Floats, sizes: Floats) -> Traits:
         similarity=_bounded_log(
             float(walks.root_mean_square(similarity, sizes / corpus.size)) / 0.04, 0.3, 1
         ),
-        query=float(bool(corpus.analysis.query_words)),
         titled=corpus.kept(titled_share),
+        mentioned=bool(corpus.analysis.query_words) - corpus.kept(titled_share),
     )
 
 

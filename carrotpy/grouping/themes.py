@@ -129,7 +129,7 @@ class Themes:
         key, units = theme.units.tobytes(), self.space.units
         inner = self._walks.get(key)
         if inner is None:
-            traits = self.space.traits._replace(size=size_trait(len(theme.units)), query=0, titled=0)
+            traits = self.space.traits._replace(size=size_trait(len(theme.units)), titled=0, mentioned=0)
             walk = self._weights.walk_for(traits, self._has_embeddings)
             similarity, sizes = units.similarity[theme.units][:, theme.units], units.sizes[theme.units]
             for sharpening in _INNER_SHARPENINGS:
