@@ -5,13 +5,12 @@
 
 It needs the `models` extra. Gradient descent lowers the log loss of "these two documents share a subtopic",
 less smooth forms of the adjusted Rand index and of each subtopic's F-measure. It runs through the product's
-own functions in grouping/walks.py. The cut is then calibrated on the real scores.
+own functions in grouping/walks.py. One row is then calibrated on the real scores.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -33,8 +32,8 @@ from carrotpy.grouping.hierarchy import USUAL_CHANCE
 from carrotpy.grouping.units import gather
 from carrotpy.weights import FILE, FITTED, Places, Terms, Traits, Walk, Weights
 
-STEPS, LEARNING_RATE = 600, 0.05
-SPARSITY = 0.008  # the penalty on each term's weight, and on each dependence on a trait
+STEPS, LEARNING_RATE = 400, 0.05
+SPARSITY = 0.015  # the penalty on each term's weight, and on each dependence on a trait
 
 LOG_LOSS, SMALL_TOPICS = 0.5, 1.5  # their weights in the loss, beside that of the adjusted Rand index
 STEEPNESS = 3.0  # of the sigmoid that stands in for the cut
@@ -42,7 +41,7 @@ UNJUDGED = 0.5  # how far a document with no subtopic counts against the group t
 RESULT_PAGES, MANY_INPUTS = 2.0, 15  # the weight of a set with so many inputs, which are pages of results
 SMALL_INPUT = 25
 
-CALIBRATION_STEPS = {"bias": 0.15, "margin": 0.08, "expected": 0.1}
+MARGIN_STEP = 0.08
 FOUND, CLEAR_GAIN = 0.3, 0.001
 
 
@@ -216,8 +215,8 @@ def quality(inputs: Sequence[Labelled], weights: Weights, with_embeddings: bool)
 
 
 def calibrate(sets: Sequence[Sequence[Labelled]], weights: Weights, with_embeddings: bool) -> Weights:
-    """The loss only stands in for the merging and the votes. So try a step each way in the weights that set
-    the cut, and keep those that the real scores clearly favour.
+    """The loss only stands in for the merging and the votes. So try a step each way in each weight of the
+    margin, which sets how finely groups part, and keep those that the real scores clearly favour.
     """
     part = "walk_with_embeddings" if with_embeddings else "walk"
 
@@ -226,10 +225,10 @@ def calibrate(sets: Sequence[Sequence[Labelled]], weights: Weights, with_embeddi
         return fmean(own.ari + FOUND * own.found for own in each)
 
     best = merit(weights)
-    for (name, step), trait in product(CALIBRATION_STEPS.items(), range(len(Traits._fields))):
+    for trait in range(len(Traits._fields)):
         for sign in (1, -1):
             table = getattr(weights, part).copy()
-            table[Walk._fields.index(name), trait] += sign * step
+            table[Walk._fields.index("margin"), trait] += sign * MARGIN_STEP
             other = weights._replace(**{part: table.round(2)})
             if (own := merit(other)) > best + CLEAR_GAIN:
                 weights, best = other, own

@@ -96,9 +96,9 @@ def main() -> None:
         means = []
         for name, inputs in sets.items():
             answers = GROUPERS[title](options.data, name, inputs)
-            means.append(mean(map(score, (own.search for own in inputs), answers)))
+            means.append(mean(map(score, (own.search for own in inputs), answers)) if answers else None)
         for measure in MEASURES:
-            figures = [getattr(own, measure) for own in means]
+            figures = [own and getattr(own, measure) for own in means]
             figures.append(None if None in figures else fmean(figures))
             row(title, measure, *("" if own is None else f"{own:.3f}" for own in figures))
 

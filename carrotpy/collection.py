@@ -21,7 +21,8 @@ from carrotpy.text.analysis import analyse
 
 _text_settings = attrgetter(*TextParameters.model_fields)
 _ANALYSES_KEPT = 2  # one for each side of a comparison
-_BYTES_PER_CHARACTER = 40  # of an analysis with its phrases; measured on web snippets
+# What an analysis holds with its phrases and the default's stages, as measured on snippets and abstracts.
+_BYTES_PER_CHARACTER, _BYTES_PER_DOCUMENT, _BYTES_PER_CORPUS = 25, 1_200, 800_000
 
 
 class Collection:
@@ -53,7 +54,8 @@ class Collection:
         """About how much memory the documents and the kept stages take."""
         texts = 2 * self._characters + 300 * len(self.documents)
         vectors = self.embeddings.vectors.nbytes if self.embeddings else 0
-        return texts + vectors + len(self._corpora) * (_BYTES_PER_CHARACTER * self._characters + 500_000)
+        corpus = _BYTES_PER_CHARACTER * self._characters + _BYTES_PER_DOCUMENT * len(self.documents)
+        return texts + vectors + len(self._corpora) * (corpus + _BYTES_PER_CORPUS)
 
     def corpus(self, parameters: TextParameters) -> Corpus:
         """The analysed documents and their phrases."""

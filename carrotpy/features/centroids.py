@@ -169,9 +169,8 @@ def _to(sets: SparseCentroids, vectors: Vectors, rows: Ints, own: Ints) -> Float
             before = products[row, max(home, 0)]
             for place in range(offsets[column], offsets[column + 1]):
                 products[row, owners[place]] += weight * means[place]
-            with_itself += weight**2 * (
-                products[row, max(home, 0)] > before
-            )  # unless the centroid dropped it
+            is_in_centroid = products[row, max(home, 0)] > before
+            with_itself += weight**2 * is_in_centroid
         if home >= 0:
             size = sets.sizes[home]
             products[row, home] = (

@@ -33,9 +33,7 @@ from carrotpy.text.words import NEWLINE, Table, Words, combine_one, find_slot
 
 _PAIR_TOKENS = 48  # pairs are counted so far into a document; beyond, they add more work than evidence
 _FADING = (1 + np.arange(512, dtype=np.float32) / 20) ** -0.7  # a text says what it is about early
-_SPREAD_SAMPLE = (
-    256  # a word's documents are counted as in a sample of this size, so that size does not matter
-)
+_SPREAD_SAMPLE = 256  # a word's documents are counted as in a sample of this size, whatever the input's
 _LONG_DOCUMENT = 400
 _ADDRESS_LETTERS = 6
 _LETTERS_ONLY = bytes(byte | 0x20 if chr(byte).isalpha() and byte < 0x80 else NEWLINE for byte in range(256))
@@ -207,15 +205,10 @@ def _count(
         slot_count *= 2
     slots, width = np.zeros(slot_count, np.int32), family_count
 
-    offsets, columns, amounts = (
-        np.zeros(size + 1, np.int64),
-        np.empty(most, np.int32),
-        np.empty(most, np.float32),
-    )
-    entries, entry_uses = (
-        np.zeros(len(keys), np.int32),
-        np.zeros(len(keys), np.int32),
-    )  # of each column, from 1
+    offsets = np.zeros(size + 1, np.int64)
+    columns, amounts = np.empty(most, np.int32), np.empty(most, np.float32)
+    entries = np.zeros(len(keys), np.int32)  # each column's latest, from 1
+    entry_uses = np.zeros(len(keys), np.int32)
     end = 0
     for document in range(size):
         start, first, last = end, text.offsets[document], text.offsets[document + 1]

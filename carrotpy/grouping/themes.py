@@ -127,18 +127,18 @@ class Themes:
 
     def _inner(self, theme: Theme) -> _Inner:
         key, units = theme.units.tobytes(), self.space.units
-        inner = self._walks.get(key)
-        if inner is None:
-            traits = self.space.traits._replace(size=size_trait(len(theme.units)), titled=0, mentioned=0)
-            walk = self._weights.walk_for(traits, self._has_embeddings)
-            similarity, sizes = units.similarity[theme.units][:, theme.units], units.sizes[theme.units]
-            for sharpening in _INNER_SHARPENINGS:
-                found = chances(similarity, sizes, sizes / sizes.sum(), walk.sharpened(sharpening))
-                inner = _Inner(found, Hierarchy.of(found, sizes.astype(np.int64)))
-                if inner.hierarchy.cut(_SUBGROUP_THRESHOLDS[-2])[1].max() <= _NO_PART * sizes.sum():
-                    break
-            if len(self._walks) < _KEPT_WALKS:
-                self._walks[key] = inner
+        if kept := self._walks.get(key):
+            return kept
+        traits = self.space.traits._replace(size=size_trait(len(theme.units)), titled=0, mentioned=0)
+        walk = self._weights.walk_for(traits, self._has_embeddings)
+        similarity, sizes = units.similarity[theme.units][:, theme.units], units.sizes[theme.units]
+        for sharpening in _INNER_SHARPENINGS:
+            found = chances(similarity, sizes, sizes / sizes.sum(), walk.sharpened(sharpening))
+            inner = _Inner(found, Hierarchy.of(found, sizes.astype(np.int64)))
+            if inner.hierarchy.cut(_SUBGROUP_THRESHOLDS[-2])[1].max() <= _NO_PART * sizes.sum():
+                break
+        if len(self._walks) < _KEPT_WALKS:
+            self._walks[key] = inner
         return inner
 
 

@@ -30,6 +30,7 @@ _ENOUGH_COVERAGE = (0.5, 1 / 3)  # of a group, for a label to need no second phr
 _MIN_JOINED_FIT = 0.15  # of a joined phrase to the members that are left, as a share of the first's
 _RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
+_USES = (4, 30)  # a phrase gains by its uses in each document that has it, between these
 _DOCUMENTS_TRIED = 10
 
 
@@ -244,13 +245,15 @@ class Labeller:
 
     @cached_property
     def _telling_quality(self) -> Floats:
-        """Less for the phrases that say only what the whole input is about."""
+        """More for the phrases that long documents dwell on, and less for those that only name the subject."""
         corpus, words = self._corpus, self._corpus.kept(phrase_words)
+        uses = corpus.phrases.occurrences.lengths / corpus.phrases.documents.lengths
+        quality = self._quality * np.sqrt(uses.clip(*_USES) / _USES[0])
         is_subject = corpus.kept(subject_stems)
         if not is_subject.any():
-            return self._quality
+            return quality
         tells = ~is_subject[corpus.analysis.stems[corpus.phrases.firsts]][words.items]
-        return self._quality * np.where(np.bincount(words.owners, tells, words.size) > 0, 1, _OF_SUBJECT)
+        return quality * np.where(np.bincount(words.owners, tells, words.size) > 0, 1, _OF_SUBJECT)
 
     def _has_banned_lemma(self, phrase: int) -> bool:
         """Banning the Polish "rok" bans "roku" and "lata" too."""

@@ -139,6 +139,7 @@ class Explainer:
         corpus = self._corpus
         own = corpus.document_phrases.take(self.collection.rows_of(group.documents))
         phrases, inside = np.unique(own.items, return_counts=True)
+        phrases, inside = phrases[inside > 1], inside[inside > 1]
         fit = inside**2 / corpus.phrases.documents.lengths[phrases]
         candidates = phrases[np.argsort(-fit, kind="stable")[:_LABEL_CANDIDATES]].tolist()
         labels = {part.casefold() for label in group.labels for part in (label, *label.split(", "))}

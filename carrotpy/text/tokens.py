@@ -299,17 +299,20 @@ def _rest_of_word(cells: Ints, start: int, end: int, seen: int) -> tuple[int, in
 
 @subkernel
 def _is_inner(cells: Ints, at: int) -> bool:
-    """Whether a mark is part of a word, as in O'Neill, AT&T, 1,000, 9/11 and U.S."""
+    """Whether a mark is part of a word, as in O'Neill, AT&T, 1,000, 9/11, I/O and U.S."""
     kind, following = _kind(cells[at]), _kind(cells[at + 1])
     has_lost_a_space = (following == CAPS) & (_kind(cells[at + 2]) == LOWER)  # "end.Start"
     is_separator = (cells[at] & _CODE == _COMMA) | (cells[at] & _CODE == _SLASH)
     parts_digits = is_separator & (_kind(cells[at - 1]) == DIGIT) & (following == DIGIT)
+    is_lone = (_kind(cells[at - 2]) > DIGIT) & (_kind(cells[at + 2]) > DIGIT)
+    parts_letters = (cells[at] & _CODE == _SLASH) & is_lone & (_kind(cells[at - 1]) == CAPS) & (following == CAPS)
     return (following <= DIGIT) & (
         ((kind == DOT) & (not has_lost_a_space))
         | ((kind == APOSTROPHE) & (not _is_possessive(cells, at)))
         | (kind == AMPERSAND)
         | (kind == AT)
         | parts_digits
+        | parts_letters
     )
 
 
