@@ -5,12 +5,13 @@
 
 It needs the `models` extra. Gradient descent lowers the log loss of "these two documents share a subtopic",
 less smooth forms of the adjusted Rand index and of each subtopic's F-measure. It runs through the product's
-own functions in grouping/walks.py. One row is then calibrated on the real scores.
+own functions in grouping/walks.py. The cut is then calibrated on the real scores.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -41,8 +42,9 @@ UNJUDGED = 0.5  # how far a document with no subtopic counts against the group t
 RESULT_PAGES, MANY_INPUTS = 2.0, 15  # the weight of a set with so many inputs, which are pages of results
 SMALL_INPUT = 25
 
-MARGIN_STEP = 0.08
-FOUND, CLEAR_GAIN = 0.3, 0.001
+CALIBRATION_STEPS = {"bias": 0.15, "margin": 0.08, "expected": 0.1}
+FOUND = 0.3  # its weight in a set's score, beside ari
+CLEAR_GAIN = 0.001  # in the mean of those scores
 
 
 class Example:
@@ -171,6 +173,8 @@ def fit(sets: Sequence[Sequence[Example]], start: Weights, with_embeddings: bool
             for at in drawn:
                 (share * examples[at].loss(weights, with_embeddings)).backward()
         (SPARSITY * (table[:, 1:].abs().sum() + weights.terms.abs().sum())).backward()
+        if not with_embeddings:
+            weights.terms.grad[Terms._fields.index("governs_if_short")] = 0
         optimiser.step()
         schedule.step()
     places, terms, padding, *tables = (part.detach().double().numpy().round(2) for part in weights)
@@ -215,8 +219,8 @@ def quality(inputs: Sequence[Labelled], weights: Weights, with_embeddings: bool)
 
 
 def calibrate(sets: Sequence[Sequence[Labelled]], weights: Weights, with_embeddings: bool) -> Weights:
-    """The loss only stands in for the merging and the votes. So try a step each way in each weight of the
-    margin, which sets how finely groups part, and keep those that the real scores clearly favour.
+    """The loss only stands in for the merging and the votes. So try a step each way in the weights that set
+    the cut, and keep those that the real scores clearly favour.
     """
     part = "walk_with_embeddings" if with_embeddings else "walk"
 
@@ -225,10 +229,10 @@ def calibrate(sets: Sequence[Sequence[Labelled]], weights: Weights, with_embeddi
         return fmean(own.ari + FOUND * own.found for own in each)
 
     best = merit(weights)
-    for trait in range(len(Traits._fields)):
+    for (name, step), trait in product(CALIBRATION_STEPS.items(), range(len(Traits._fields))):
         for sign in (1, -1):
             table = getattr(weights, part).copy()
-            table[Walk._fields.index("margin"), trait] += sign * MARGIN_STEP
+            table[Walk._fields.index(name), trait] += sign * step
             other = weights._replace(**{part: table.round(2)})
             if (own := merit(other)) > best + CLEAR_GAIN:
                 weights, best = other, own

@@ -59,6 +59,11 @@ class Terms(NamedTuple):
     verb: float = 0.0
     unknown_in_polish: float = 0.0
     name_in_polish: float = 0.0
+    governs_if_short: float = -3.3
+    """A Polish noun leads on to another, as in "realizacja programu": in a title, the other is the theme.
+
+    No labelled set has such titles, so a fit leaves this as it is. It was set on questions to ministers.
+    """
 
 
 class Traits(NamedTuple):

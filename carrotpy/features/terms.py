@@ -17,8 +17,10 @@ from carrotpy.text.flags import (
     ADJECTIVE,
     BOILERPLATE,
     BREAK,
+    CONNECTOR,
     DATE,
     NAME,
+    NOUN,
     PARTICLE,
     QUERY,
     SILENT,
@@ -143,6 +145,7 @@ def describe(analysis: Analysis, counts: Counts, columns: Ints) -> Floats:
         return np.log((with_trait[columns] / usual_share + prior) / (holders + prior))
 
     spread = np.log1p(holders * min(_SPREAD_SAMPLE / max(analysis.size, 1), 1))
+    governing = _governing(analysis, is_polish & (parts <= NAME), length)
     burstiness = lift(counts.repeating, 2)
     per_million = np.maximum(counts.uses[columns], 1) * (
         1e6 / (usual_length(analysis.offsets) * max(analysis.size, 1))
@@ -161,8 +164,21 @@ def describe(analysis: Analysis, counts: Counts, columns: Ints) -> Floats:
         is_pair,
         is_pair * length,
         *lexical,
+        (governing[first] + governing[second]) / 2,
     )
     return np.array(traits, np.float32)
+
+
+def _governing(analysis: Analysis, is_polish: Bools, length: float) -> Floats:
+    """For each family, how much likelier than other words it is to lead on to a noun, if texts are short."""
+    if length >= 0 or not is_polish.any():
+        return np.zeros(len(is_polish), np.float32)
+    following, next_parts = analysis.flags[1:], analysis.parts[analysis.terms[1:]]
+    goes_on = (following & CONNECTOR != 0) | ((following & STOP == 0) & (next_parts == NOUN))
+    goes_on &= following & BREAK == 0
+    families, usual = analysis.families[analysis.stems[:-1]], goes_on.sum() / max(len(goes_on), 1)
+    times, uses = (np.bincount(families, own, len(is_polish)) for own in (goes_on, None))
+    return -length * is_polish * ((times + 2 * usual) / (uses + 2) - usual)
 
 
 def _address_families(analysis: Analysis, urls: list[str]) -> Lists:

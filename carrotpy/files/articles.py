@@ -57,7 +57,9 @@ def _html(html: str) -> tuple[str, list[str]]:
     page = LexborHTMLParser(html)
     heading = page.css_first("head title") or page.css_first("h1")
     title = heading.text() if heading else ""
-    for furniture in reversed(page.css("title,nav,footer,[role=navigation],[role=contentinfo],[role=search]")):
+    for furniture in reversed(
+        page.css("title,nav,footer,[role=navigation],[role=contentinfo],[role=search]")
+    ):
         furniture.decompose()
     return title, lines_of(page)
 

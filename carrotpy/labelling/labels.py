@@ -31,7 +31,8 @@ _MIN_JOINED_FIT = 0.15  # of a joined phrase to the members that are left, as a 
 _RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
 _USES = (4, 30)  # a phrase gains by its uses in each document that has it, between these
-_DOCUMENTS_TRIED = 10
+_DOCUMENTS_TRIED = _PHRASES_TRIED = 10  # for a group whose documents share no phrase
+_MIN_LAST_QUALITY = 0.5
 
 
 class _Label(NamedTuple):
@@ -215,8 +216,14 @@ class Labeller:
         return label
 
     def _last_resort(self, members: Ints, group: int, siblings: _Siblings) -> _Label:
-        """The first telling words of one of its documents; or its number, if those are refused too."""
-        analysis, spans = self._corpus.analysis, self._corpus.analysis.spans
+        """A noun phrase that any of its documents has; or the first telling words of one; or its number."""
+        corpus, analysis, spans = self._corpus, self._corpus.analysis, self._corpus.analysis.spans
+        own = np.unique(corpus.document_phrases.take(members[:_DOCUMENTS_TRIED]).items)
+        quality = self._telling_quality[own] * corpus.phrases.words[own]
+        fits = quality * (quality > _MIN_LAST_QUALITY) / corpus.phrases.documents.lengths[own]
+        best = np.argsort(-fits, kind="stable")[: min(np.count_nonzero(fits), _PHRASES_TRIED)]
+        if chosen := self._choose(((phrase, 1.0, 1.0) for phrase in own[best].tolist()), 1, siblings):
+            return chosen[0]
         for document in members[:_DOCUMENTS_TRIED].tolist():
             first, end = analysis.offsets[document : document + 2]
             for token in first + np.flatnonzero(analysis.flags[first:end] & SILENT == 0)[:1]:
@@ -245,7 +252,7 @@ class Labeller:
 
     @cached_property
     def _telling_quality(self) -> Floats:
-        """More for the phrases that long documents dwell on, and less for those that only name the subject."""
+        """More for phrases that long documents dwell on, and less for those that only name the subject."""
         corpus, words = self._corpus, self._corpus.kept(phrase_words)
         uses = corpus.phrases.occurrences.lengths / corpus.phrases.documents.lengths
         quality = self._quality * np.sqrt(uses.clip(*_USES) / _USES[0])

@@ -1,6 +1,9 @@
 """The default on text other than result pages. The small inputs are model-written."""
 
+import gzip
 import random
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -22,6 +25,7 @@ CROPS = {
     "potatoes": ["blight", "tubers", "ridging", "starch", "wireworms", "sprouting"],
     "apples": ["scab", "rootstocks", "pruning", "cider", "blossom", "grafting"],
 }
+PUBMED = {"title": "ArticleTitle", "snippet": "AbstractText"}
 METHODS = [
     "Plots were laid out in randomised blocks.",
     "Soil samples came from three depths.",
@@ -153,6 +157,38 @@ def test_a_real_collection_has_themes(name, data):
     assert result.subject
     labels = " ".join(label for group in result.clusters for label in group.labels).lower()
     assert not [word for word in ("psycinfo", "american psychological", "interpelacja") if word in labels]
+
+
+def test_a_reply_of_pubmed_has_themes(data):
+    articles = ElementTree.fromstring(gzip.decompress((data / "pubmed-efetch.xml.gz").read_bytes()))
+    documents = [
+        {part: " ".join("".join(own.itertext()) for own in article.iter(tag)) for part, tag in PUBMED.items()}
+        for article in articles
+    ]
+    result = carrotpy.cluster(documents)
+    assert len(result.clusters) >= 5
+    assert max(len(group.documents) for group in result.clusters) <= 0.4 * len(documents)
+
+
+def test_a_search_of_one_manual_has_themes():
+    sections = [
+        section.partition("\n")
+        for page in sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
+        for section in page.read_text("utf-8").split("\n## ")[1:]
+    ]
+    documents = [
+        {"title": f"{title} — Lantern 2.1 manual", "snippet": text, "url": f"https://lantern.example/{at}"}
+        for at, (title, _, text) in enumerate(sections)
+    ]
+    result = carrotpy.cluster(documents)
+    assert len(result.clusters) >= 5
+    assert max(len(group.documents) for group in result.clusters) <= 0.4 * len(documents)
+    assert not [group.label for group in result.clusters if "lantern" in group.label.lower()]
+
+
+def test_polish_titles_are_grouped_by_their_themes_and_not_by_the_nouns_that_lead_to_them(data):
+    labels = [group.label.lower() for group in carrotpy.cluster(real(data, "files/sejm-titles.csv")).clusters]
+    assert not {"ustawa", "ministerstwo", "realizacja"}.intersection(labels[:10])
 
 
 @pytest.mark.parametrize(
