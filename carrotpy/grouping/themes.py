@@ -9,6 +9,7 @@ from carrotpy.features.lists import Lists, positions
 from carrotpy.features.vectors import Vectors
 from carrotpy.grouping.hierarchy import USUAL_CHANCE, USUAL_THRESHOLD, Hierarchy
 from carrotpy.grouping.space import Space, chances, size_trait
+from carrotpy.grouping.units import MIN_UNITS
 from carrotpy.grouping.votes import count_votes, neighbours
 from carrotpy.kernels import Floats, Ints
 
@@ -26,6 +27,7 @@ _NO_PART = 0.85  # a subgroup with more of its parent than this is the parent ov
 _SHARPENINGS, _INNER_SHARPENINGS = (0.0, 0.3, 0.6, 0.9), (0.15, 0.45)
 _DOMINANT = 0.4  # of the documents, for one theme, unless their titles have the query
 _OWN_WORD = 0.5  # how much more of a theme than of the rest has some word, if the theme is a real one
+_SMOOTHING, _PARTNER_POWER, _FEW_UNITS = 0.5, 8, 100
 _KEPT_WALKS = 500
 
 
@@ -48,7 +50,7 @@ class Themes:
     def __init__(self, corpus: Corpus, space: Space) -> None:
         self.space, units = space, space.units
         for sharpening in _SHARPENINGS:
-            self._chances = units.chances(sharpening)
+            self._chances = _smoothed(units.chances(sharpening), units.sizes)
             self.hierarchy = Hierarchy.of(self._chances, units.sizes.astype(np.int64))
             if not _is_swamped(corpus, space, self.hierarchy):
                 break
@@ -140,6 +142,19 @@ class Themes:
         if len(self._walks) < _KEPT_WALKS:
             self._walks[key] = inner
         return inner
+
+
+def _smoothed(found: Floats, sizes: Floats) -> Floats:
+    """Each chance, mixed with those between the two units' surest partners.
+
+    Many units can be cut in many nearly equal ways, and a few documents more or less would pick another.
+    """
+    share = _SMOOTHING * min((len(sizes) - _FEW_UNITS) / (MIN_UNITS - _FEW_UNITS), 1)
+    if share <= 0:
+        return found
+    partners = found.clip(0.01) ** _PARTNER_POWER * sizes
+    partners /= partners.sum(axis=1, keepdims=True)
+    return (1 - share) * found + share * (partners @ found @ partners.T)
 
 
 def _is_swamped(corpus: Corpus, space: Space, hierarchy: Hierarchy) -> bool:

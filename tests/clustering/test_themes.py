@@ -201,11 +201,12 @@ def test_polish_titles_are_grouped_by_their_themes_and_not_by_the_nouns_that_lea
     ],
 )
 def test_removing_one_in_a_hundred_keeps_the_groups(name, size, data):
-    rng, scores = random.Random(0), []
-    documents = rng.sample(real(data, name), size)
-    before = carrotpy.cluster(documents).assignments
-    for _ in range(4):
-        kept = rng.sample(range(size), round(0.99 * size))
-        after = carrotpy.cluster([documents[at] for at in kept]).assignments
-        scores.append(adjusted_rand_score([before[at] for at in kept], after))
+    rng, pool, scores = random.Random(0), real(data, name), []
+    for _ in range(6):
+        documents = rng.sample(pool, size)
+        before = carrotpy.cluster(documents).assignments
+        for _ in range(3):
+            kept = rng.sample(range(size), round(0.99 * size))
+            after = carrotpy.cluster([documents[at] for at in kept]).assignments
+            scores.append(adjusted_rand_score([before[at] for at in kept], after))
     assert np.mean(scores) >= 0.8

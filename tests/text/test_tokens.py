@@ -22,6 +22,7 @@ def flagged(text, flag):
         ("Zażółć GĘŚLĄ jaźń", "zażółć gęślą jaźń"),
         ("C++, C# and C.", "c++ c# and c"),
         ("O'Neill's AT&T don’t", "o'neill at&t don't"),
+        ("9/11, file I/O and/or mmol/L", "9/11 file i/o and or mmol l"),
         ("1,000 men, 2.5 km", "1,000 men 2.5 km"),
         ("the U.S. and ASP.NET or Node.js", "the u.s and asp.net or node.js"),
         ("the end.Next one", "the end next one"),

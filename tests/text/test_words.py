@@ -110,6 +110,7 @@ def families(words, language):
     [
         ("Egypt Egyptian", "en"),
         ("history historical historian", "en"),
+        ("child children childish", "en"),
         ("czołg czołgowy", "pl"),
         ("chemia chemiczny", "pl"),
         ("kolej kolejowy", "pl"),
@@ -236,6 +237,7 @@ def test_a_particle_completes_a_word_that_the_input_hyphenates():
         ("Bielsko-Biała", ["Hotele w Bielsku-Białej", "Smog w Bielsku-Białej", "Mapa Bielska-Białej"]),
         ("Kędzierzyn-Koźle", ["Hotele w Kędzierzynie-Koźlu", "Mapa Kędzierzyna-Koźla"]),
         ("konieczność", ["O konieczności pilnej naprawy", "Wobec konieczności pilnej zmiany"]),
+        ("Leni Riefenstahl", ["Filmy Leni Riefenstahl", "O Leni Riefenstahl"]),
         ("mBank", ["Konto w mBanku", "Kłopot z mBankiem"]),
         ("niewidomi", ["Książki dla niewidomych", "Niewidomi w teatrze", "Psy dla niewidomych"]),
     ],
