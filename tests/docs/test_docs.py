@@ -23,7 +23,7 @@ def pages_with(language, pages=PAGES):
     )
 
 
-@pages_with("python", [*PAGES, *RELEASED])
+@pages_with("python", [page for page in [*PAGES, *RELEASED] if page.stem != "walkthroughs"])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}

@@ -75,6 +75,12 @@ def test_a_programs_default_title_gives_way_to_the_files_name():
     )
 
 
+def test_a_pages_navigation_is_not_its_text():
+    page = f'<html><title>{TITLE}</title><div role="navigation"><nav>Dalej</nav> Indeks</div><p>{FIRST}</p></html>'
+    (document,) = read(page.encode(), "sowy.html").searches[0].documents
+    assert document.snippet == FIRST
+
+
 def test_a_scan_is_not_an_empty_document():
     with pytest.raises(InputError, match="no text"):
         read(pdf("Scan", []), "a.pdf")
