@@ -77,7 +77,7 @@ def test_a_programs_default_title_gives_way_to_the_files_name():
 
 def test_a_pages_navigation_is_not_its_text():
     page = f'<html><title>{TITLE}</title><div role="navigation"><nav>Dalej</nav> Indeks</div><p>{FIRST}</p></html>'
-    (document,) = read(page.encode(), "sowy.html").searches[0].documents
+    (document,) = documents_in(page.encode(), "sowy.html", file_format="html")
     assert document.snippet == FIRST
 
 
