@@ -21,6 +21,11 @@ def expected(query, **parameters):
     return carrotpy.cluster(sample(query), query, **parameters)
 
 
+def joined_label(query):
+    """One that joins phrases with a comma."""
+    return next(group.label for group in expected(query).clusters if ", " in group.label)
+
+
 def texts(pattern, reply):
     return [html.unescape(re.sub("<[^>]*>", "", found)) for found in re.findall(pattern, reply.text, re.S)]
 

@@ -8,7 +8,18 @@ from urllib.parse import urlencode
 import pytest
 
 import carrotpy
-from tests.page.reading import HTMX, all_positions, expected, labels, link, positions, sample, texts, upload
+from tests.page.reading import (
+    HTMX,
+    all_positions,
+    expected,
+    joined_label,
+    labels,
+    link,
+    positions,
+    sample,
+    texts,
+    upload,
+)
 
 
 def get(client, headers=None, **state):
@@ -112,12 +123,21 @@ def test_why_counts_within_the_group_and_merges_only_phrases_that_it_lists(clien
         assert {phrase for row in rows if len(row) == 2 for phrase in row[0].split(" + ")} <= set(counts)
 
 
-def test_a_label_is_added_to_the_query_without_repeating_it(client):
+def test_a_labels_first_new_phrase_is_added_to_the_query_without_repeating_it(client):
     first = expected("jaguar", merge_threshold=0.4).clusters[0].label
     state = urlencode({"q": "jaguar", "merge_threshold": 0.4, "group": first})
     rename = {"state": state, "kind": "rename", "target": first, "label": "Fender Jaguar, pickups"}
     reply = client.post("/edit", data=rename, follow_redirects=True)
-    assert link(reply, "refine") == "/?q=jaguar+Fender+pickups&source=samples"
+    assert link(reply, "refine") == "/?q=jaguar+Fender&source=samples"
+    reply = client.post("/edit", data=rename | {"label": "Jaguar, pickups"}, follow_redirects=True)
+    assert link(reply, "refine") == "/?q=jaguar+pickups&source=samples"
+
+
+def test_an_address_finds_a_joined_label_by_one_of_its_phrases(client):
+    label = joined_label("jaguar")
+    first, second, *_ = label.split(", ")
+    for name in (label, first, second.upper(), f"{first}, an earlier phrase"):
+        assert texts(r'id="results-title"[^>]*>(.*?)</h2>', get(client, group=name)) == [label]
 
 
 def test_more_results_are_offered_while_the_source_may_have_them(client):

@@ -12,7 +12,8 @@ from click.testing import CliRunner
 from carrotpy.cli import main
 from carrotpy.parameters import Parameters
 from carrotpy.pipeline import Pipeline
-from tests.page.reading import HTMX, expected, labels, link, sample, texts, upload
+from tests.page.browsing import LABELS, settle
+from tests.page.reading import HTMX, expected, joined_label, labels, link, sample, texts, upload
 from tests.server.programs import require
 
 JAGUAR = "/?q=jaguar&source=samples"
@@ -93,10 +94,19 @@ def test_every_parameter_has_a_control(client):
 
 
 def test_one_click_bans_a_label_and_one_allows_it_again(client):
-    label = expected("jaguar").clusters[1].labels[0]
+    label = next(group.label for group in expected("jaguar").clusters if "," not in group.label)
     banned = client.get(link(client.get(f"{JAGUAR}&group={label}"), "ban"))
     assert label not in labels(banned)
     assert label in labels(client.get(texts(r'href="([^"]*)"[^>]* aria-label="Allow again', banned)[0]))
+
+
+def test_banning_a_joined_label_bans_each_of_its_phrases(visit):
+    label = joined_label("jaguar")
+    page = visit(f"{JAGUAR}&group={label}")
+    page.click("#ban")
+    settle(page)
+    left = {phrase for own in page.locator(LABELS).all_inner_texts() for phrase in own.split(", ")}
+    assert left and left.isdisjoint(label.split(", "))
 
 
 def test_two_settings_stand_side_by_side_and_can_be_swapped(client):

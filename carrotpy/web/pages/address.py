@@ -31,11 +31,11 @@ class Address:
         pairs = {**self.pairs, **{name: encoded(name, value) for name, value in changes.items()}}
         return replace(self, pairs=pairs, sets=tuple(dict.fromkeys((*self.sets, *changes))))
 
-    def adding(self, name: str, value: object) -> Self:
-        """With one more entry in a list."""
-        pair = encoded(name, value)
-        entries = [*self._others(name, pair), pair]
-        return replace(self, pairs={**self.pairs, name: "&".join(entries)}, adds=pair)
+    def adding(self, name: str, *values: object) -> Self:
+        """With more entries in a list."""
+        added = [encoded(name, value) for value in values]
+        entries = [*self._others(name, *added), *added]
+        return replace(self, pairs={**self.pairs, name: "&".join(entries)}, adds="&".join(added))
 
     def dropping(self, name: str, value: object) -> Self:
         """Without one entry of a list."""
@@ -69,12 +69,14 @@ class Address:
     @property
     def _change(self) -> str:
         lists = (
-            f' data-{verb}="{pair}"' for verb, pair in (("adds", self.adds), ("drops", self.drops)) if pair
+            f' data-{verb}="{escape(pairs)}"'
+            for verb, pairs in (("adds", self.adds), ("drops", self.drops))
+            if pairs
         )
         return f'data-sets="{" ".join(self.sets)}"{"".join(lists)}'
 
-    def _others(self, name: str, pair: str) -> list[str]:
-        return [other for other in self.pairs.get(name, "").split("&") if other and other != pair]
+    def _others(self, name: str, *pairs: str) -> list[str]:
+        return [other for other in self.pairs.get(name, "").split("&") if other and other not in pairs]
 
 
 def query_string(values: Mapping[str, Any]) -> str:

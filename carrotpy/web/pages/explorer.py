@@ -81,9 +81,13 @@ class Explorer:
         )
 
     def refine(self, group: Group) -> Address:
-        """A new search, with the label's words added to the query."""
+        """A new search, with the words of the label's first phrase that has any new ones.
+
+        A label's phrases are joined because different results have them, so few results have them all.
+        """
         known = self.subject.q.casefold().split()
-        words = [word for word in group.label.replace(",", " ").split() if word.casefold() not in known]
+        new = ([word for word in own.split() if word.casefold() not in known] for own in group.phrases)
+        words: list[str] = next(filter(None, new), [])
         return self.state.carried().but(q=" ".join([self.subject.q, *words]), source=self.subject.source)
 
     # The results

@@ -3,8 +3,9 @@
 A group's key is its label, after those of its ancestors, so an address reads well and outlives a regrouping.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from zlib import crc32
 
 from carrotpy.clusters import Cluster
@@ -35,6 +36,10 @@ class Group:
         return self.labels[0]
 
     @property
+    def phrases(self) -> list[str]:
+        return phrases_of(self.label)
+
+    @property
     def id(self) -> str:
         """The same after a regrouping, so that its element stays in the page."""
         return f"g{crc32(self.key.encode(errors='replace')):x}"
@@ -51,6 +56,11 @@ class Group:
     @property
     def is_open(self) -> bool:
         return self.chosen or any(child.is_open for child in self.children)
+
+
+def phrases_of(label: str) -> list[str]:
+    """Commas join a label's phrases, best first. A document's opening words, cut short, are one phrase."""
+    return [label] if label.endswith("…") else label.split(", ")
 
 
 def groups_of(result: Result, prefix: str = "") -> list[Group]:
@@ -77,15 +87,14 @@ def holders(positions: Sequence[int], groups: Iterable[Group]) -> dict[int, list
 
 
 def find(groups: Sequence[Group], key: str) -> Group | None:
-    """The group with this key, or else one with its label."""
+    """The group with this key, or else one with its label, or else one with its label's first phrase."""
     every = list(walk(groups))
     if exact := next((group for group in every if group.key == key), None):
         return exact
     label = key.rpartition(SEPARATOR)[2].casefold()
-    named = [
-        (rank, group) for group in every for rank, text in enumerate(group.labels) if text.casefold() == label
-    ]
-    return min(named, key=lambda pair: pair[0])[1] if named else None
+    return _best_named(every, label, attrgetter("labels")) or _best_named(
+        every, phrases_of(label)[0], attrgetter("phrases")
+    )
 
 
 def successor(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Group | None:
@@ -102,6 +111,14 @@ def successor(groups: Sequence[Group], key: str, documents: Iterable[int]) -> Gr
         return has_most, has_most and group.key == key, jaccard
 
     return max((group for group in taken if 3 * taken[group] >= len(former) > 0), key=claim, default=None)
+
+
+def _best_named(groups: Iterable[Group], name: str, names: Callable[[Group], Sequence[str]]) -> Group | None:
+    """The group that has a name earliest among its own."""
+    named = [
+        (rank, group) for group in groups for rank, text in enumerate(names(group)) if text.casefold() == name
+    ]
+    return min(named, key=lambda pair: pair[0])[1] if named else None
 
 
 def _groups(clusters: Sequence[Cluster], prefix: str, taken: set[str]) -> list[Group]:

@@ -8,7 +8,7 @@ from carrotpy.clusters import Cluster
 from carrotpy.sources.index.source import Index
 from carrotpy.web.pages.columns import Column
 from carrotpy.web.pages.grouped import Grouped
-from carrotpy.web.pages.groups import Group, holders, walk
+from carrotpy.web.pages.groups import Group, holders, phrases_of, walk
 from carrotpy.web.pages.listing import (
     PAGE_SIZE,
     SNIPPET_CHARACTERS,
@@ -74,7 +74,7 @@ class Reader:
             document = self._index.whole(document)
         phrases = []
         if cluster and cluster.evidence:
-            phrases = [part for label in cluster.labels for part in label.split(", ")]
+            phrases = [part for label in cluster.labels for part in phrases_of(label)]
             phrases += [base.phrase for base in cluster.evidence.explain(cluster).base_clusters]
         sought = words_of(f"{self._grouped.search.query} {self._view.find}")
         title, text = (
