@@ -43,7 +43,7 @@ def test_every_error_is_recognised_whatever_its_values(app):
         (
             None,
             "q=jaguar&max_labels=0&groups=x",
-            ["większa lub równa 1.", "“Liczba grup” (groups): wartość powinna być liczbą"],
+            ["większa lub równa 1.", "„Liczba grup” (groups): wartość powinna być liczbą"],
         ),
         (None, "q=jaguar&results=30000", ["Za dużo dokumentów", "20\xa0000."]),
         (None, "q=owls&source=wikipedia-en", ["Wyszukiwanie w źródle", "odpowiedź nie wygląda"]),

@@ -63,6 +63,8 @@ def _with_titles(message: str) -> str:
 
     def titled(name: re.Match[str]) -> str:
         field = Parameters.model_fields.get(name[0])
-        return f"“{gettext(field.title)}” ({name[0]})" if field and field.title else name[0]
+        if not (field and field.title):
+            return name[0]
+        return gettext("“%(title)s” (%(name)s)") % {"title": gettext(field.title), "name": name[0]}
 
     return re.sub(r"(?<=Invalid parameter )\w+(?=:)", titled, message)
