@@ -138,3 +138,16 @@ def test_an_opened_record_has_all_its_fields(client, table):
     assert texts("<dd>(.*?)</dd>", reply) == [
         str(value) for name, value in ROWS[1].items() if name != "title"
     ]
+
+
+def test_a_web_address_is_shown_short_and_filters_by_its_whole_value():
+    column = Columns([Document("owl", "", "", {"page": "https://www.owls.example/nests"})])["page"]
+    (fact,) = brief_facts([column], 0)
+    assert fact.values == [("owls.example/nests", "page=https://www.owls.example/nests")]
+
+
+def test_an_empty_bar_leads_nowhere(client):
+    rows = [{"title": "owl nest", "opened": f"2026-{month:02}-01"} for month in (1, 1, 6, 9)]
+    reply = client.get(upload(client, json.dumps(rows).encode(), "owls.json") + "&split=opened")
+    bars = re.findall(r'<a ([^>]*)title="2026-\d\d: (\d)"', reply.text)
+    assert {(size, "href" in link) for link, size in bars} == {("0", False), ("1", True), ("2", True)}

@@ -108,3 +108,7 @@ def test_the_commands_report_is_the_pages_and_works_with_no_host(browser, client
     )
     page.close()
     assert asked == [report.as_uri()]
+
+
+def test_a_download_is_named_after_the_upload(client, table):
+    assert exported(client, table, "carrot").headers["Content-Disposition"].endswith("=tickets-groups.carrot")

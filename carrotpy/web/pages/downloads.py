@@ -1,5 +1,6 @@
 """What can be taken away. Each file is of the state in its address, and so of what is on screen."""
 
+from pathlib import PurePath
 from typing import Literal
 
 from flask import Blueprint, Response, request
@@ -34,9 +35,14 @@ def export(suffix: writers.ExportFormat | Literal["carrot", "html"]) -> Response
         dialect = store().reading(upload, grouped.state.options).dialect if upload else COMMAS
         data = writers.export(search, result, suffix, dialect)
     name = "report" if suffix == "html" else "sites" if view.by == "site" else "groups"
-    return download(data, f"{file_stem(search.query)}-{name}{'-b' * is_b}", suffix)
+    return download(data, f"{_stem(grouped)}-{name}{'-b' * is_b}", suffix)
 
 
 def save() -> Response:
     search = results_for(State.of(request.args)).search
     return download(writers.fixture(search), file_stem(search.query), "json")
+
+
+def _stem(grouped: Grouped) -> str:
+    """The query, or else the upload's name without its suffixes."""
+    return file_stem(grouped.search.query or PurePath(grouped.name.removesuffix(".gz")).stem)

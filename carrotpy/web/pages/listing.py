@@ -1,5 +1,6 @@
 """Results as they are read: a title, a passage or the whole text with its marks, and a few fields."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time
 from itertools import accumulate, pairwise
@@ -20,6 +21,8 @@ TITLE_CHARACTERS = 400
 SNIPPET_CHARACTERS = 480
 LEAD_CHARACTERS = 120
 MOST_ENTRIES = 3
+
+_WEB_PREFIX = re.compile(r"^https?://(?:www\.)?(?=.)")
 
 
 class Marked(NamedTuple):
@@ -132,4 +135,6 @@ def _displayed(value: Any, is_amount: bool = False) -> str:
 
 
 def _cut(text: str) -> str:
+    """A web address also loses the start that all of them have."""
+    text = _WEB_PREFIX.sub("", text, count=1)
     return text if len(text) <= LONGEST_VALUE // 2 else text[: LONGEST_VALUE // 2].rstrip() + "…"
