@@ -174,7 +174,7 @@ def fit(sets: Sequence[Sequence[Example]], start: Weights, with_embeddings: bool
                 (share * examples[at].loss(weights, with_embeddings)).backward()
         (SPARSITY * (table[:, 1:].abs().sum() + weights.terms.abs().sum())).backward()
         if not with_embeddings:
-            weights.terms.grad[Terms._fields.index("governs_if_short")] = 0
+            weights.terms.grad[Terms._fields.index("vague") :] = 0
         optimiser.step()
         schedule.step()
     places, terms, padding, *tables = (part.detach().double().numpy().round(2) for part in weights)

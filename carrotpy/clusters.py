@@ -76,8 +76,8 @@ class Cluster:
     def as_dict(self) -> dict[str, Any]:
         return {
             "id": self.id,
-            "labels": self.labels,
-            "documents": self.documents,
+            "labels": list(self.labels),
+            "documents": list(self.documents),
             "typical": self.typical,
             "score": self.score,
             "clusters": [subgroup.as_dict() for subgroup in self.clusters],

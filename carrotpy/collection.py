@@ -12,7 +12,7 @@ from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Embeddings
 from carrotpy.features.lists import Lists
 from carrotpy.features.passages import flag_repeated_passages
-from carrotpy.fields.records import Records, addresses_of
+from carrotpy.fields.records import Records, result_addresses
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Ints
 from carrotpy.labelling.labels import labeller
@@ -90,7 +90,9 @@ class Collection:
         if parameters.stop_words:
             flag_repeated_passages(analysis)
         vectors = self.embeddings.vectors[positions] if self.embeddings else None
-        return Corpus(analysis, urls, originals, vectors, links=lambda: list(map(addresses_of, documents)))
+        return Corpus(
+            analysis, urls, originals, vectors, links=lambda: list(map(result_addresses, documents))
+        )
 
     @cached_property
     def _characters(self) -> int:

@@ -14,7 +14,7 @@ from carrotpy.features.bases import ranked_bases
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.embeddings import Model, Progress, checked, embed
 from carrotpy.features.lists import Lists
-from carrotpy.fields.records import Documents, records_of, whole
+from carrotpy.fields.records import Documents, records_of, without_surrogates
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Floats, Ints
 from carrotpy.labelling.labels import labeller
@@ -86,11 +86,13 @@ class Pipeline:
         return self._collection.nbytes
 
     def cluster(self, parameters: Parameters | None = None) -> Result:
+        if not isinstance(parameters, Parameters | None):
+            raise InputError(f"Parameters must be a carrotpy.Parameters, not {type(parameters).__name__}.")
         parameters = parameters or Parameters()
         collection, corpus = self._collection, self.corpus(parameters)
         grouping, names = collection.grouping(parameters), labeller(corpus, parameters)
         labels = names.name(grouping, parameters.max_labels, self._reject_label)
-        parents = [-1] * len(labels) if grouping.parents is None else grouping.parents.tolist()
+        parents = grouping.parent_list()
         sizes, scores = grouping.members.lengths.tolist(), grouping.scores.tolist()
 
         children: dict[int, list[Cluster]] = {-1: []}
@@ -146,7 +148,7 @@ def _checked_query(query: object, limits: Limits) -> str:
     if not isinstance(query, str | None):
         raise InputError(f"The query must be a string, not {type(query).__name__}.")
     limits.check("query_characters", len(query or ""))
-    return whole(query or "")
+    return without_surrogates(query or "")
 
 
 def _evidence(group: Cluster) -> Evidence:

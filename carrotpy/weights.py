@@ -59,11 +59,13 @@ class Terms(NamedTuple):
     verb: float = 0.0
     unknown_in_polish: float = 0.0
     name_in_polish: float = 0.0
+
+    # A fit leaves these as they are, since the labelled sets say too little of them.
+    vague: float = -5.0
+    """It may not be a label, as "situation" or "better". It then groups only texts that say no more."""
     governs_if_short: float = -3.3
     """A Polish noun leads on to another, as in "realizacja programu": in a title, the other is the theme.
-
-    No labelled set has such titles, so a fit leaves this as it is. It was set on questions to ministers.
-    """
+    This was set on the titles of questions to ministers."""
 
 
 class Traits(NamedTuple):

@@ -49,6 +49,8 @@ def command(
     check_outputs([saved, *files], output)
     result = load(saved, limits=config.limits)
     search, reading = _read(files, query, options, result.field_names, config.limits)
+    if not (options.title_field or options.snippet_field):
+        result.check_guess(reading.fields)
     check_outputs(
         [folder / part.name for folder in files if folder.is_dir() for part in reading.parts], output
     )

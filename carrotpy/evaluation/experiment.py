@@ -52,12 +52,12 @@ class Experiment(NamedTuple):
         for name, surface in self.surfaces.items():
             lines += [(2, name, threshold, surface[:, place]) for place, threshold in enumerate(THRESHOLDS)]
         for figure, name, threshold, line in lines:
-            for least, point in zip(self.min_base_scores, line.tolist(), strict=True):
+            for min_score, point in zip(self.min_base_scores, line.tolist(), strict=True):
                 where = {
                     "figure": figure,
                     **name._asdict(),
                     "merge_threshold": threshold,
-                    "min_base_score": least,
+                    "min_base_score": min_score,
                 }
                 yield where | dict(zip(MEASURES, point, strict=True))
 
@@ -85,8 +85,8 @@ def run(
 
     for done, search in enumerate(usable, 1):
         pipeline = Pipeline(search.documents, search.query, limits=limits)
-        for name, (step, least) in product(CONFIGURATIONS, enumerate(scores)):
-            chosen = parameters.but(**name._asdict(), min_base_score=least)
+        for name, (step, min_score) in product(CONFIGURATIONS, enumerate(scores)):
+            chosen = parameters.but(**name._asdict(), min_base_score=min_score)
             curves[name][step] += _point(search, pipeline, chosen.but(merge_threshold=threshold))
             for place, swept in enumerate(THRESHOLDS if name in surfaces else ()):
                 surfaces[name][step, place] += _point(search, pipeline, chosen.but(merge_threshold=swept))

@@ -25,9 +25,9 @@ def grid(
 ) -> list[list[Cell]]:
     """One row for each minimum score, with one cell for each merge threshold."""
 
-    def cell(threshold: float, least: float) -> Cell:
-        clustering = pipeline.cluster(parameters.but(merge_threshold=threshold, min_base_score=least))
-        return Cell(threshold, least, len(clustering.clusters), q2(topics, clustering.clusters))
+    def cell(threshold: float, min_score: float) -> Cell:
+        clustering = pipeline.cluster(parameters.but(merge_threshold=threshold, min_base_score=min_score))
+        return Cell(threshold, min_score, len(clustering.clusters), q2(topics, clustering.clusters))
 
     # The score changes slowest, since the stages that depend on it alone are kept between calls.
-    return [[cell(threshold, least) for threshold in merge_thresholds] for least in min_base_scores]
+    return [[cell(threshold, min_score) for threshold in merge_thresholds] for min_score in min_base_scores]

@@ -78,13 +78,16 @@ def _flag(text: _Text, sentences: _Sentences, passages: Lists, stem_documents: I
         holders = 1
         for at in range(1, len(own)):
             holders += sentences.documents[own[at]] != sentences.documents[own[at - 1]]
+        if holders < _MIN_DOCUMENTS:
+            continue
         rarest = size  # words that are mostly used elsewhere, as a heading or not, are no formula
-        for token in range(sentences.starts[own[0]], sentences.ends[own[0]] * (holders >= _MIN_DOCUMENTS)):
+        for token in range(sentences.starts[own[0]], sentences.ends[own[0]]):
             rarest = min(rarest, stem_documents[text.stems[token]])
-        is_repeated[passage] = holders >= max(_MIN_DOCUMENTS, _MIN_SHARE_OF_USES * rarest)
-        for sentence in own[: len(own) * is_repeated[passage]]:
-            for token in range(sentences.starts[sentence], sentences.ends[sentence]):
-                is_own[token] = False
+        is_repeated[passage] = holders >= _MIN_SHARE_OF_USES * rarest
+        if is_repeated[passage]:
+            for sentence in own:
+                for token in range(sentences.starts[sentence], sentences.ends[sentence]):
+                    is_own[token] = False
     own_words = np.zeros(size, np.int64)
     for document in range(size):
         for token in range(text.offsets[document], text.offsets[document + 1]):
@@ -110,7 +113,9 @@ def _flag(text: _Text, sentences: _Sentences, passages: Lists, stem_documents: I
                     seen[stem] += last_in[stem] != document
                     last_in[stem] = document
                     is_related |= seen[stem] >= _RELATED * sampled
-        for sentence in own[: len(own) * (not is_related)]:
+        if is_related:
+            continue
+        for sentence in own:
             if own_words[sentences.documents[sentence]] >= (1 if is_trailer else _MIN_OWN_WORDS):
                 for token in range(sentences.starts[sentence], sentences.ends[sentence]):
                     flags[token] |= BOILERPLATE

@@ -27,7 +27,10 @@ RESULT_TEXT = Kind(1.0, 0.005)
 RESULT_ADDRESSES = Kind(0.6, 0.005)
 MEANING = Kind(0.4, 0.3)
 
-_COMMON, _COMMON_LOSS = 4.0, 0.08  # a query's word loses weight with each doubling of its use in the language
+_NEUTRAL_COMMONNESS, _QUERY_WORD_LOSS = (
+    4.0,
+    0.08,
+)  # a query's word loses weight with each doubling of its use in the language
 _MIN_WEIGHT = 0.03  # in a unit vector; lighter words cost most of the time, and tell little
 
 
@@ -113,7 +116,7 @@ def _scores(corpus: Corpus, families: Ints) -> Floats:
 def _rarity(analysis: Analysis, families: Ints) -> Floats:
     """For each family. In "white nike socks" the topic is the brand, and in "white socks" the colour."""
     rarity = np.ones(len(families))
-    np.minimum.at(rarity, families, 1 - _COMMON_LOSS * (analysis.commonness - _COMMON))
+    np.minimum.at(rarity, families, 1 - _QUERY_WORD_LOSS * (analysis.commonness - _NEUTRAL_COMMONNESS))
     return rarity.clip(0.1)
 
 

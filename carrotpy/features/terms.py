@@ -32,6 +32,7 @@ from carrotpy.text.flags import (
 )
 from carrotpy.text.wordlists import entries
 from carrotpy.text.words import NEWLINE, Table, Words, combine_one, find_slot
+from carrotpy.weights import Terms
 
 _PAIR_TOKENS = 48  # pairs are counted so far into a document; beyond, they add more work than evidence
 _FADING = (1 + np.arange(512, dtype=np.float32) / 20) ** -0.7  # a text says what it is about early
@@ -85,11 +86,15 @@ def is_evidence(corpus: Corpus, counts: Counts) -> Bools:
     analysis, (first, second) = corpus.analysis, counts.halves.T
     tells = counts.uses[: analysis.families.max(initial=-1) + 1] > 0
     tells[analysis.families[corpus.kept(subject_stems)]] = False
-    vagueness = np.where(_vague_stems()[analysis.keys.hashes()], 1, -1) * analysis.stem_counts
-    is_vague = np.bincount(analysis.families, vagueness, len(tells)) > 0  # in most of a family's uses
     allowed = (tells[first] | tells[second]) & (counts.holders >= fewest_uses(corpus.size))
-    allowed[: len(tells)] = tells & ~is_vague
+    allowed[: len(tells)] = tells
     return allowed
+
+
+def _is_vague(analysis: Analysis) -> Bools:
+    """For each family: in most of its uses."""
+    vagueness = np.where(_vague_stems()[analysis.keys.hashes()], 1, -1) * analysis.stem_counts
+    return np.bincount(analysis.families, vagueness) > 0
 
 
 @cache
@@ -119,54 +124,52 @@ def describe(analysis: Analysis, counts: Counts, columns: Ints) -> Floats:
     first, second = counts.halves[columns].T
     parts, words = analysis.parts[usual], analysis.words.take(usual)
     is_polish = np.array([code == "pl" for code in analysis.languages])[analysis.term_languages[usual]]
-    is_stop = counts.uses[: len(usual)] == 0
-    of_families = np.array(
-        [
-            analysis.commonness[analysis.term_stems[usual]] * ~is_stop,
-            is_stop,
-            analysis.usage.named[usual] & ~is_stop,
-            np.log((words.ends - words.starts) / 6),
-            (parts == UNKNOWN) & ~is_polish,
-            (parts == NAME) & ~is_polish,
-            parts == ADJECTIVE,
-            (parts == VERB) | (parts == PARTICLE),
-            (parts == UNKNOWN) & is_polish,
-            (parts == NAME) & is_polish,
-        ],
-        np.float32,
-    )
-    commonness, *lexical = (of_families[:, first] + of_families[:, second]) / 2
+    is_stop, length = counts.uses[: len(usual)] == 0, length_trait(analysis)
+    of_families = {
+        "commonness": analysis.commonness[analysis.term_stems[usual]] * ~is_stop,
+        "stop_word": is_stop,
+        "capital": analysis.usage.named[usual] & ~is_stop,
+        "letters": np.log((words.ends - words.starts) / 6),
+        "unknown": (parts == UNKNOWN) & ~is_polish,
+        "name": (parts == NAME) & ~is_polish,
+        "adjective": parts == ADJECTIVE,
+        "verb": (parts == VERB) | (parts == PARTICLE),
+        "unknown_in_polish": (parts == UNKNOWN) & is_polish,
+        "name_in_polish": (parts == NAME) & is_polish,
+        "governs_if_short": _governing(analysis, is_polish & (parts <= NAME), length),
+    }
+    table = np.array(list(of_families.values()), np.float32)
+    lexical = dict(zip(of_families, (table[:, first] + table[:, second]) / 2, strict=True))
+    commonness = lexical.pop("commonness")
 
-    holders, length, is_pair = counts.holders[columns], length_trait(analysis), columns >= len(usual)
-    holders = np.maximum(holders, 1).astype(np.float32)
+    holders, is_pair = np.maximum(counts.holders[columns], 1).astype(np.float32), columns >= len(usual)
 
     def lift(with_trait: Ints, prior: float) -> Floats:
         usual_share = with_trait[: len(usual)].sum() / max(counts.holders[: len(usual)].sum(), 1) + 0.02
         return np.log((with_trait[columns] / usual_share + prior) / (holders + prior))
 
     spread = np.log1p(holders * min(_SPREAD_SAMPLE / max(analysis.size, 1), 1))
-    governing = _governing(analysis, is_polish & (parts <= NAME), length)
     burstiness = lift(counts.repeating, 2)
     per_million = np.maximum(counts.uses[columns], 1) * (
         1e6 / (usual_length(analysis.offsets) * max(analysis.size, 1))
     )
-    traits = (
-        np.log(np.log((analysis.size + 1) / holders)),
-        spread,
-        spread * (1 - commonness / 10),
-        spread * lexical[1],
-        spread * bool(analysis.query_words),
-        (np.log2(per_million) - commonness).clip(0, 12) / 4,
-        burstiness,
-        burstiness * length,
-        lift(counts.titled, 3),
-        (holders == 1) * length,
-        is_pair,
-        is_pair * length,
-        *lexical,
-        (governing[first] + governing[second]) / 2,
-    )
-    return np.array(traits, np.float32)
+    traits = {
+        "idf": np.log(np.log((analysis.size + 1) / holders)),
+        "spread": spread,
+        "spread_if_rare": spread * (1 - commonness / 10),
+        "spread_if_capital": spread * lexical["capital"],
+        "spread_if_query": spread * bool(analysis.query_words),
+        "keyness": (np.log2(per_million) - commonness).clip(0, 12) / 4,
+        "burstiness": burstiness,
+        "burstiness_if_long": burstiness * length,
+        "titles": lift(counts.titled, 3),
+        "unshared_if_long": (holders == 1) * length,
+        "pair": is_pair,
+        "vague": _is_vague(analysis)[first] & ~is_pair,
+        "pair_if_long": is_pair * length,
+        **lexical,
+    }
+    return np.array([traits[name] for name in Terms._fields], np.float32)
 
 
 def _governing(analysis: Analysis, is_polish: Bools, length: float) -> Floats:

@@ -85,7 +85,10 @@ def guess_fields(records: Sequence[Record], paths: Sequence[str], given: dict[st
         snippet = _wordiest(list(filter(_is_prose, phrases)) if title else phrases or texts)
     if title is None:
         rest = [c for c in phrases if c.path != snippet and c.words >= 2 and c.filled > 0.5]
-        title = _named(rest, names.SUMMARY) or _wordiest([c for c in rest if c.proper_names < 0.8])
+        rest = [c for c in rest if "?" not in c.path]  # the answer to another question is no title
+        # Beside a text that the user has named, only a field's name can make it the title.
+        unnamed = [] if given.get("snippet") else [c for c in rest if c.proper_names < 0.8]
+        title = _named(rest, names.SUMMARY) or _wordiest(unnamed)
         words = {column.path: column.words for column in columns}
         if title and snippet and "snippet" not in exact | given and words[title] > 2 * words[snippet]:
             title, snippet = snippet, title  # a review's `summary` is its title

@@ -30,7 +30,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Records(NamedTuple):
-    """Documents that have been checked, and the shape in which they came."""
+    """Documents, and the shape in which they came."""
 
     documents: list[Document]
     names: Fields = OWN_NAMES
@@ -38,6 +38,8 @@ class Records(NamedTuple):
     frame: "Frame | None" = None
     unused_text: Sequence[str] = ()
     """Fields with prose that the guess passed over."""
+    is_checked: bool = False
+    """They keep to the limits, and any encoding can hold them."""
 
 
 def records_of(
@@ -49,23 +51,24 @@ def records_of(
     warn: bool = True,
 ) -> Records:
     """Find each item's parts. The `likely` fields, if all are there, beat a guess."""
-    if isinstance(items, Records):
-        return items
-    records = _read(items, named, limits, likely)
-    if warn and records.unused_text:
+    records = items if isinstance(items, Records) else _read(items, named, limits, likely)
+    if records.is_checked:
+        return records
+    if warn and records.unused_text and records is not items:
         message = f"Other fields with text, which is not grouped: {listing(records.unused_text)}."
         warnings.warn(f"{message} To choose the text, pass snippet_field.", stacklevel=3)
+    limits.check("documents", len(records.documents))
     longest = max([len(title) + len(text) + len(url) for title, text, url, _ in records.documents], default=0)
     limits.check("document_characters", longest)
-    return records._replace(documents=_encodable(records.documents))
+    return records._replace(documents=_encodable(records.documents), is_checked=True)
 
 
-def addresses_of(query: Document) -> list[str]:
-    """Those of its results, which may have been taken for its own. A table's cell has a list as "a; b"."""
+def result_addresses(query: Document) -> list[str]:
+    """Those that a search query found. A table's cell lists them as "a; b", and may be read as its `url`."""
     return (as_text(query.fields.get(ADDRESSES)) or query.url).replace("; ", " ").split()
 
 
-def whole(text: str) -> str:
+def without_surrogates(text: str) -> str:
     """A text cut in the middle of an emoji ends in half a surrogate pair, which no encoding can hold."""
     return _SURROGATE.sub("\ufffd", text)
 
@@ -173,5 +176,8 @@ def _encodable(documents: list[Document]) -> list[Document]:
             ):  # which a string knows of itself
                 title.encode(), snippet.encode(), url.encode()
     except UnicodeEncodeError:
-        return [Document(whole(title), whole(text), whole(url), rest) for title, text, url, rest in documents]
+        return [
+            Document(without_surrogates(title), without_surrogates(text), without_surrogates(url), rest)
+            for title, text, url, rest in documents
+        ]
     return documents

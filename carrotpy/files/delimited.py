@@ -32,15 +32,15 @@ def delimited_table(text: str, separator: str, options: ReadOptions, limits: Lim
     return table
 
 
-def separator_of(text: str, options: ReadOptions, least: tuple[int, float] = (0, 0.5)) -> str:
-    """Empty unless the text is clearly split into columns: with more evidence than the least."""
+def separator_of(text: str, options: ReadOptions, min_evidence: tuple[int, float] = (0, 0.5)) -> str:
+    """Empty unless the text is clearly split into columns: with more evidence than `min_evidence`."""
     if options.separator:
         return _SEPARATORS[options.separator]
     if declared := _DECLARED.match(text):
         return declared[1]
     evidence = {mark: _evidence(text, mark, options) for mark in "\t;,|"}
     best = max(evidence, key=evidence.__getitem__)
-    return best if evidence[best] > least else ""
+    return best if evidence[best] > min_evidence else ""
 
 
 def _evidence(text: str, separator: str, options: ReadOptions) -> tuple[int, float]:

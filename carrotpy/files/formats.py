@@ -47,6 +47,8 @@ def binary_format(data: bytes, limits: Limits) -> FileFormat | None:
         return None
     with opened_zip(data, limits) as archive:
         names = archive.namelist()
+        if names[:1] == ["result.json"] and archive.open(names[0]).read(40).count(b'"carrotpy-result"'):
+            raise InputError("This file holds saved groups. Open it by itself, or use `carrotpy assign`.")
         kind = archive.open("mimetype").read(100) if "mimetype" in names else b""
     if b"opendocument.spreadsheet" in kind or b"opendocument.text" in kind:
         return "ods" if b"spreadsheet" in kind else "odt"

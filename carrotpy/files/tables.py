@@ -94,12 +94,12 @@ def _records(text: str, file_format: str, options: ReadOptions, limits: Limits) 
 
 def _plain_text(text: str, name: str, whole: bool, options: ReadOptions, limits: Limits) -> Contents:
     if not options.file_format:
-        separator = separator_of(text, options, least=(2, 0.5))
+        separator = separator_of(text, options, min_evidence=(2, 0.5))
         if whole and not (separator or options.header):
             return _article(text, name, "text", limits)
         if not separator:
             check_plain_lines(text)
-            separator = separator_of(text, options, least=(0, 0.9))
+            separator = separator_of(text, options, min_evidence=(0, 0.9))
         if separator or options.header:
             table = delimited_table(text, separator, options, limits)
             table.format = "tsv" if separator == "\t" else "csv"
@@ -115,7 +115,9 @@ def _article(content: bytes | str, name: str, file_format: str, limits: Limits) 
     if file_format in ("markdown", "rst", "text"):  # the others may be mostly markup or pictures
         limits.check("document_characters", len(content))
     title, text = isolated(article_in, content, file_format, limits=limits)
-    if not (title or text) or (file_format == "pdf" and not text):
+    if file_format == "pdf" and not text:
         raise InputError("It has no text. If it is a scan, run text recognition (OCR) on it first.")
+    if not (title or text):
+        raise InputError("It has no text.")
     record = {"title": title or stem_of(name).replace("_", " "), "text": text}
     return Contents([Page([record], fields=Fields("title", "text"), html=False)], is_article=True)

@@ -61,30 +61,38 @@ def _themes(corpus: Corpus, min_score: float) -> Themes | None:
 
 
 def _top_level(themes: Themes, parameters: Parameters) -> tuple[float, list[Theme], Ints]:
-    """The threshold used, the groups from the best down, and each document's main one."""
+    """The threshold, the groups from the best down, and each document's main one.
+
+    Up to the usual threshold, the hierarchy is cut into broad themes. Beyond it, those are split.
+    """
     given, wanted, min_size = parameters.merge_threshold, parameters.groups, parameters.min_group_size
-    if given is None:
-        threshold = themes.hierarchy.threshold_for(wanted) if wanted else USUAL_THRESHOLD
-    else:
-        threshold = given
+    threshold = themes.hierarchy.threshold_for(wanted) if wanted and given is None else given
+    threshold = USUAL_THRESHOLD if threshold is None else threshold
     broad, broad_homes = themes.top(min(threshold, USUAL_THRESHOLD), wanted, min_size)
-
-    def split(threshold: float) -> list[tuple[int, Theme]]:
-        """The upper half of the slider is the whole range of the threshold within each group."""
-        inner = (threshold - USUAL_THRESHOLD) / (1 - USUAL_THRESHOLD)
-        parts = [themes.split(theme, inner, min_size) if inner > 0 else [theme] for theme in broad]
-        return [(place, part) for place, own in enumerate(parts) for part in own]
-
-    used = threshold
     if wanted and threshold >= USUAL_THRESHOLD:
-        steps = np.arange(100 * USUAL_THRESHOLD, 100 * (given or 1) + 0.5) / 100
-        too_many = bisect_right(steps.tolist(), wanted, key=lambda step: len(split(step)))
-        used = float(steps[too_many - 1]) if len(broad) < wanted else USUAL_THRESHOLD
-    found = sorted(split(used), key=lambda pair: -pair[1].score)
+        threshold = _splitting_into(wanted, themes, broad, min_size, highest=given or 1)
+
+    found = sorted(_split(themes, broad, threshold, min_size), key=lambda pair: -pair[1].score)
     homes = np.full(len(broad_homes), -1)
     for place, (origin, theme) in enumerate(found):
         homes[theme.documents[broad_homes[theme.documents] == origin]] = place
-    return used if given is None else given, [theme for _, theme in found], homes
+    return threshold if given is None else given, [theme for _, theme in found], homes
+
+
+def _split(themes: Themes, broad: list[Theme], threshold: float, min_size: int) -> list[tuple[int, Theme]]:
+    """Each part, after its theme's place. The slider's upper half is the whole range within a theme."""
+    beyond = max(threshold - USUAL_THRESHOLD, 0) / (1 - USUAL_THRESHOLD)
+    inner = beyond**2  # or the slider's first few steps would double the groups
+    by_theme = [themes.split(theme, inner, min_size) if inner > 0 else [theme] for theme in broad]
+    return [(place, part) for place, parts in enumerate(by_theme) for part in parts]
+
+
+def _splitting_into(count: int, themes: Themes, broad: list[Theme], min_size: int, highest: float) -> float:
+    """The highest threshold, in hundredths, that splits some themes into no more than `count` groups."""
+    if len(broad) >= count:
+        return USUAL_THRESHOLD
+    steps = [step / 100 for step in range(round(100 * USUAL_THRESHOLD), round(100 * highest) + 1)]
+    return steps[bisect_right(steps, count, key=lambda step: len(_split(themes, broad, step, min_size))) - 1]
 
 
 def _joins(

@@ -31,6 +31,9 @@ class Grouping(NamedTuple):
     joins: Callable[[int], list[Join]] | None = None
     """How a group was merged. Called only when someone asks why."""
 
+    def parent_list(self) -> list[int]:
+        return [-1] * self.members.size if self.parents is None else self.parents.tolist()
+
 
 class LabelJudge(Protocol):
     """For an algorithm that finds labels first, and then their documents."""

@@ -14,6 +14,7 @@ USUAL_CHANCE = 0.3
 _SMALL_PART = 0.01  # one with less of the input than this joins another more easily, to be its subgroup
 _MIN_SMALL_PART = 5
 _SETTLING_ROUNDS = 10
+_SAME_PART = 2  # added to the chances within a part, which puts them above any others
 
 
 class Hierarchy(NamedTuple):
@@ -38,13 +39,14 @@ class Hierarchy(NamedTuple):
         return _cut(*self.tree, self.sizes, threshold)
 
     def threshold_for(self, count: int) -> float:
-        """The threshold, up to the usual one, at which the largest `count` parts are fullest and evenest."""
+        """The threshold, up to the usual one, that leaves `count` parts, as full and even as can be."""
         if np.count_nonzero(self.cut(USUAL_THRESHOLD)[1] > 1) <= count:
             return USUAL_THRESHOLD
 
-        def merit(threshold: float) -> tuple[float, float]:
+        def merit(threshold: float) -> tuple[int, float, float]:
             sizes = np.sort(self.cut(threshold)[1])[-count:]
-            return round(float(np.sqrt(sizes[sizes > 1]).sum()), 6), -abs(threshold - USUAL_THRESHOLD)
+            sizes = sizes[sizes > 1]
+            return len(sizes), round(float(np.sqrt(sizes).sum()), 6), -abs(threshold - USUAL_THRESHOLD)
 
         return max((step / 100 for step in range(int(100 * USUAL_THRESHOLD) + 1)), key=merit)
 
@@ -87,16 +89,24 @@ def _settled_tree(chances: Floats, sizes: Ints) -> tuple[Ints, Floats, Ints]:
     for unit in range(count):
         total += sizes[unit]
         for other in range(count):
-            raised[unit, other] = chances[unit, other] + np.float32(2) * (parts[unit] == parts[other])
+            raised[unit, other] = chances[unit, other] + np.float32(_SAME_PART) * (
+                parts[unit] == parts[other]
+            )
     ends, strengths, smaller = merge(raised, sizes)
     for link in range(len(strengths)):
-        is_inner = strengths[link] > 1.5
-        chance = min(max(strengths[link] - 2 * is_inner, 1e-6), 1 - 1e-6)
-        odds = chance / (1 - chance) * (1 - USUAL_CHANCE) / USUAL_CHANCE
         ease = max(_SMALL_PART * total / max(smaller[link], _MIN_SMALL_PART), 1.0)
-        odds = max(odds, 1.01) if is_inner else min(odds, 1.0) * ease
-        strengths[link] = odds / (1 + odds)
+        strengths[link] = _as_threshold(strengths[link], ease)
     return ends, strengths, smaller
+
+
+@subkernel
+def _as_threshold(raised: float, ease: float) -> float:
+    """A link within a settled part holds at the usual threshold, and another only if it is eased."""
+    is_inner = raised > _SAME_PART - 0.5
+    chance = min(max(raised - _SAME_PART * is_inner, 1e-6), 1 - 1e-6)
+    odds = chance / (1 - chance) * (1 - USUAL_CHANCE) / USUAL_CHANCE  # 1 at the usual chance
+    odds = max(odds, 1.01) if is_inner else min(odds, 1.0) * ease
+    return odds / (1 + odds)
 
 
 @subkernel

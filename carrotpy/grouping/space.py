@@ -113,7 +113,7 @@ def chances(similarity: Floats, sizes: Floats, shares: Floats, walk: Walk) -> Fl
 
 
 def word_chances(words: SparseCentroids, found: Floats) -> tuple[Floats, Floats, float]:
-    """The first three arguments of `walks.word_factors`."""
+    """For each word, the sum of the chances between its units, and their number; and the mean chance."""
     usual = float(found.sum() - found.trace()) / found.size + 1e-4
     return words.sums_over_pairs(found), np.diff(words.offsets).astype(np.float32), usual
 

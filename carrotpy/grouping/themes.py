@@ -18,7 +18,7 @@ LARGE_GROUP = 25
 
 _OWN_VOTE = 0.2  # the share that a document's own unit has of its vote
 _TO_BELONG = 0.5 * USUAL_CHANCE  # the votes that a document needs
-_RUNNER_UP = 0.7  # the votes that a second group needs, as a share of the first's
+_MIN_SECOND_VOTES = 0.7  # the votes that a second group needs, as a share of the first's
 _COHESION_POWER = 0.5  # in a group's score, beside its size
 _SUBGROUP_THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 _LARGEST_PART = 0.6  # a group takes the first threshold that leaves no part with more of it than this
@@ -58,25 +58,27 @@ class Themes:
         self._weights, self._has_embeddings = corpus.weights, corpus.embeddings is not None
         self._walks: dict[bytes, _Inner] = {}
 
-    def top(self, threshold: float, most: int | None, min_size: int) -> tuple[list[Theme], Ints]:
+    def top(self, threshold: float, max_groups: int | None, min_size: int) -> tuple[list[Theme], Ints]:
         """The themes at a threshold up to the usual one; and for each document, its main one or -1."""
         space, (parts, sizes) = self.space, self.hierarchy.cut(threshold)
-        kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= min_size)][:most]
-        # A document that is a part by itself stays out. Those of parts beyond the most wanted find others.
-        usual = _TO_BELONG * threshold / USUAL_THRESHOLD
-        by_part = np.where(sizes < min_size, np.inf, np.where(positions(kept, len(sizes)) < 0, 0, usual))
-        needed = np.append(by_part[parts], usual)[space.unit_of]
+        kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= min_size)][:max_groups]
+        usual_votes = _TO_BELONG * threshold / USUAL_THRESHOLD
+        by_part = np.zeros(len(sizes))  # the documents of a part beyond `max_groups` go wherever they can
+        by_part[kept] = usual_votes
+        by_part[sizes < min_size] = np.inf  # and those of a part that is too small stay out
+        min_votes = np.append(by_part[parts], usual_votes)[space.unit_of]
         while True:
             shares = _shares(parts, kept, space.units.sizes)
-            votes = count_votes(self._voters, np.arange(len(needed)), self._chances @ shares)
-            homes = np.where(votes.first_votes > needed, votes.first, -1)
+            votes = count_votes(self._voters, np.arange(len(min_votes)), self._chances @ shares)
+            homes = np.where(votes.first_votes > min_votes, votes.first, -1)
             is_large = np.bincount(homes + 1, minlength=len(kept) + 1)[1:] >= min_size
             if is_large.all():
                 break
-            needed[np.append(~is_large, False)[homes]] = 0
+            # Too few voted for some part. It is dissolved, and its documents go wherever they can.
+            min_votes[np.append(~is_large, False)[homes]] = 0
             kept = kept[is_large]
 
-        is_close = votes.second_votes >= np.maximum(_RUNNER_UP * votes.first_votes, USUAL_CHANCE)
+        is_close = votes.second_votes >= np.maximum(_MIN_SECOND_VOTES * votes.first_votes, USUAL_CHANCE)
         chosen = np.column_stack((homes, np.where(is_close & (homes >= 0), votes.second, -1))).ravel()
         members = Lists(np.arange(0, len(chosen) + 1, 2), chosen).transposed(len(kept))
         cohesion = ((space.units.similarity @ shares) * shares).sum(axis=0, dtype=float)
@@ -91,7 +93,7 @@ class Themes:
         parts, sizes = self._inner(theme).hierarchy.cut(threshold)
         kept = np.flatnonzero(sizes >= min_size)
         while len(kept) > 1:
-            found = self._divide(theme, parts, kept, -1)
+            found = self._divide(theme, parts, kept, -np.inf)
             is_large = np.array([len(own.documents) >= min_size for own in found])
             if is_large.all():
                 return found
@@ -112,7 +114,7 @@ class Themes:
         found = [own for own in found if min_size <= len(own.documents) <= _NO_PART * len(theme.documents)]
         return sorted(found, key=lambda own: -own.score) if len(found) > 1 else []
 
-    def _divide(self, theme: Theme, parts: Ints, kept: Ints, needed: float) -> list[Theme]:
+    def _divide(self, theme: Theme, parts: Ints, kept: Ints, min_votes: float) -> list[Theme]:
         """Share a theme's documents, and its score, among some parts of its units."""
         sizes = self.space.units.sizes
         affinity = np.zeros((len(sizes), len(kept)), np.float32)
@@ -120,7 +122,7 @@ class Themes:
         # A unit favours its own part, or a large one would draw in a small one.
         affinity[theme.units] = (likely + (parts[:, None] == kept)) / 2
         votes = count_votes(self._voters, theme.documents, affinity)
-        members = Lists.by_key(np.where(votes.first_votes > needed, votes.first.clip(0), -1), len(kept))
+        members = Lists.by_key(np.where(votes.first_votes > min_votes, votes.first.clip(0), -1), len(kept))
         each = theme.score / len(theme.documents)
         return [
             Theme(theme.units[parts == part], theme.documents[members.at(at)], each * size)

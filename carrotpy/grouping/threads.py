@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
 _limits = ExitStack()
+_limited: set[ThreadpoolController] = set()
 _users = 0
 
 
@@ -23,7 +24,9 @@ def one_thread() -> Iterator[None]:
     global _users
     with _lock:
         _users += 1
-        _limits.enter_context(_pools("sklearn" in sys.modules).limit(limits=1))
+        if (pools := _pools("sklearn" in sys.modules)) not in _limited:
+            _limits.enter_context(pools.limit(limits=1))
+            _limited.add(pools)
     try:
         yield
     finally:
@@ -31,6 +34,7 @@ def one_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _limits.close()
+                _limited.clear()
 
 
 @cache

@@ -20,11 +20,13 @@ _TINY = 1e-6
 def log_odds(similarity: Floats, sizes: Floats, shares: Floats, walk: Walk, xp: Any = np) -> Floats:
     """From the mean similarity of each two units' documents, and each unit's size and share of the input."""
     ties, identity = _ties(similarity, shares, walk), xp.eye(len(sizes), dtype=sizes.dtype)
-    steps = ties * (sizes - identity * (sizes - (sizes - 1) * 2**walk.inner))
+    # A step may go to any document of another unit, to another of its own unit, or nowhere.
+    within = (sizes - 1) * 2**walk.inner
+    steps = ties * (sizes + identity * (within - sizes))
     steps = steps + identity * (2**walk.rest * (steps.sum(1) @ shares) + 100 * _TINY * sizes.sum())
     steps = steps / steps.sum(1)[:, None]
     roots = xp.sqrt(steps @ steps @ ((steps + identity) / 2))  # where two or three steps end
-    overlap = (roots @ roots.T).clip(1e-3, 1) ** 2**walk.contrast  # Bhattacharyya's coefficient
+    overlap = (roots @ roots.T).clip(1e-3, 1) ** (2**walk.contrast)  # Bhattacharyya's coefficient
 
     centrality = 2 * walk.centrality * (overlap @ shares) + walk.bias
     return 2 * walk.context * overlap + walk.tie * ties + (centrality[:, None] + centrality)
@@ -37,7 +39,7 @@ def _ties(similarity: Floats, shares: Floats, walk: Walk) -> Floats:
     usual_spread = spreads @ shares
     expected = _outer(means, walk.expected / (means @ shares)) + _outer(spreads**0.5, walk.margin)
     scale = _outer((spreads / usual_spread) ** (-walk.locality / 2), 0.25 / usual_spread)
-    ties = ((similarity - expected).clip(0) * scale + _TINY) ** 2**walk.sharpness + _TINY / 100
+    ties = ((similarity - expected).clip(0) * scale + _TINY) ** (2**walk.sharpness) + _TINY / 100
     return ties / (1 + ties * 2**-walk.saturation)
 
 
@@ -53,7 +55,7 @@ def root_mean_square(values: Floats, shares: Floats) -> Any:
 def excess(similarity: Floats, mean: Any, deviation: Any, walk: Walk) -> Floats:
     """What evidence other than words adds to their similarity, on the scale of its root mean square."""
     above = ((similarity - mean) / deviation + walk.evidence_offset).clip(0) + _TINY
-    return 2**walk.evidence * above**2**walk.evidence_sharpness
+    return 2**walk.evidence * above ** (2**walk.evidence_sharpness)
 
 
 def word_factors(together: Floats, holders: Floats, usual: float, walk: Walk, xp: Any = np) -> Floats:

@@ -81,7 +81,7 @@ class _Text(NamedTuple):
     """For each term: higher for the commoner forms of a stem, and low if it may have lost its diacritics."""
 
 
-def judge(corpus: Corpus) -> Candidates:
+def judge_phrases(corpus: Corpus) -> Candidates:
     analysis, phrases = corpus.analysis, corpus.phrases
     is_polish = np.array([language == "pl" for language in analysis.languages])[analysis.term_languages]
     usual = _IN_COMMON_FORM * np.log(analysis.usage.counts.astype(np.float32) + 1)

@@ -16,7 +16,8 @@ from carrotpy.features.phrase_words import phrase_words
 from carrotpy.features.subject import subject_stems
 from carrotpy.grouping.groups import Grouping
 from carrotpy.kernels import Floats, Ints
-from carrotpy.labelling.candidates import POOR, judge
+from carrotpy.labelling.answers import repeated_answers
+from carrotpy.labelling.candidates import POOR, judge_phrases
 from carrotpy.labelling.ranking import Ranked, rank
 from carrotpy.labelling.spelling import Speller
 from carrotpy.parameters import Parameters
@@ -27,8 +28,9 @@ from carrotpy.text.globs import matcher
 Reject = Callable[[str], bool]
 
 _ENOUGH_COVERAGE = (0.5, 1 / 3)  # of a group, for a label to need no second phrase, and no third
-_MIN_JOINED_FIT = 0.15  # of a joined phrase to the members that are left, as a share of the first's
-_RUNNER_UP = 0.3  # a further label fits at least this share as well as the first
+# A joined phrase's fit to the members left, as a share of the first's; and the same where very few have that.
+_MIN_JOINED_FIT, _MIN_NEEDED_FIT = 0.15, 0.03
+_MIN_FURTHER_FIT = 0.3  # a further label fits at least this share as well as the first
 _OF_SUBJECT = 0.02  # what is left of the quality of a phrase that only names the subject
 _USES = (4, 30)  # a phrase gains by its uses in each document that has it, between these
 _DOCUMENTS_TRIED = _PHRASES_TRIED = 10  # for a group whose documents share no phrase
@@ -86,7 +88,7 @@ class Labeller:
         self._banned_labels, self._is_banned = banned_labels, _banned(banned_labels)
         self._names_queries = names_queries
         self._texts: dict[int, str | None] = {}
-        corpus.start(judge)  # while the documents are grouped
+        corpus.start(judge_phrases)  # while the documents are grouped
 
     @cached_property
     def speller(self) -> Speller:
@@ -110,28 +112,33 @@ class Labeller:
         return self._texts[phrase]
 
     def name(self, grouping: Grouping, most: int, reject: Reject | None = None) -> list[list[str]]:
-        """Each group's labels, best first. Only one that phrases made has none, if those are refused."""
+        """Each group's labels, best first. A group of stc or lingo has none if its phrases are banned."""
         members, is_made_of_phrases = grouping.members, grouping.bases is not None
         options = self._options(grouping)
         if self._inflect and "pl" in self._corpus.analysis.languages:  # the dictionary is quicker asked once
             self.speller.labels(own[0] for at in range(members.size) for own in islice(options(at), most))
 
-        parents = [-1] * members.size if grouping.parents is None else grouping.parents.tolist()
+        parents = grouping.parent_list()
         by_parent, labels = {-1: _Siblings(self._max_words, reject)}, []
         has_subgroups = set(parents)
+        repeated = (
+            {} if is_made_of_phrases or self._names_queries else repeated_answers(self._corpus, members)
+        )
         for group, parent in enumerate(parents):
             siblings = by_parent[parent]
             chosen = self._choose(options(group), most, siblings)
             if not is_made_of_phrases:
-                if not chosen:
+                if group in repeated and self._may_quote(repeated[group], siblings):
+                    chosen = [_Label(repeated[group])]
+                elif not chosen:
                     chosen = [self._last_resort(members.at(group), group, siblings)]
                 elif chosen[0].coverage < _ENOUGH_COVERAGE[0]:
                     first = self._widened(chosen[0], partial(options, group), members.at(group), siblings)
                     chosen = [first, *(own for own in chosen if set(own.words).isdisjoint(first.words))][
                         :most
                     ]
-                siblings.word_sets.add(frozenset(chosen[0].words))
             if chosen:
+                siblings.word_sets.add(frozenset(chosen[0].words))
                 siblings.texts.add(chosen[0].text.casefold())
             if group in has_subgroups:
                 by_parent[group] = _Siblings(self._max_words, reject, siblings.above.union(chosen[0].words))
@@ -173,7 +180,7 @@ class Labeller:
                 if len(chosen) == most:
                     break
                 used.update(words)
-                min_fit = _RUNNER_UP * chosen[0].fit
+                min_fit = _MIN_FURTHER_FIT * chosen[0].fit
         return chosen
 
     def _widened(
@@ -182,7 +189,7 @@ class Labeller:
         """Where few of a group have its best phrase: joined to others, or else a broader one that is."""
         label = self._joined(best, options, members, siblings)
         if label.coverage < _ENOUGH_COVERAGE[-1]:
-            for broad in self._choose(sorted(options(), key=lambda own: -own[1] * own[2] ** 2), 1, siblings):
+            for broad in self._choose(sorted(options(), key=_breadth, reverse=True), 1, siblings):
                 other = (
                     label if broad.phrase == best.phrase else self._joined(broad, options, members, siblings)
                 )
@@ -200,7 +207,8 @@ class Labeller:
             if label.coverage >= enough:
                 break
             is_left[holders(label.phrase)] = False
-            short, used, best_gain = label, set(map(family, label.words)), _MIN_JOINED_FIT * label.fit
+            min_fit = _MIN_JOINED_FIT if label.coverage >= _ENOUGH_COVERAGE[-1] else _MIN_NEEDED_FIT
+            short, used, best_gain = label, set(map(family, label.words)), min_fit * label.fit
             for phrase, fit, coverage in options():
                 if fit <= best_gain:
                     break
@@ -208,12 +216,17 @@ class Labeller:
                 if used.isdisjoint(map(family, words)) and siblings.allow_words(words):
                     added = np.count_nonzero(is_left[holders(phrase)]) / len(members)
                     text = fit * added / coverage > best_gain and self.text(phrase)
-                    if text and siblings.allow(text) and siblings.allow(both := f"{short.text}, {text}"):
+                    both = f"{short.text}, {text}"
+                    if text and siblings.allow(text) and siblings.allow(both) and not self._is_banned(both):
                         best_gain = fit * added / coverage
                         label = _Label(
                             both, phrase, [*short.words, *words], short.fit, short.coverage + added
                         )
         return label
+
+    def _may_quote(self, text: str, siblings: _Siblings) -> bool:
+        """Our own list of vague words does not apply to what documents say in full."""
+        return siblings.allow(text) and not matcher(self._banned_labels)(text)
 
     def _last_resort(self, members: Ints, group: int, siblings: _Siblings) -> _Label:
         """A noun phrase that any of its documents has; or the first telling words of one; or its number."""
@@ -236,7 +249,7 @@ class Labeller:
 
     @cached_property
     def _quality(self) -> Floats:
-        return self._corpus.kept(judge).quality * (self._corpus.phrases.lengths <= self._max_words)
+        return self._corpus.kept(judge_phrases).quality * (self._corpus.phrases.lengths <= self._max_words)
 
     @cached_property
     def _words(self) -> tuple[Sequence[int], Sequence[int]]:
@@ -268,6 +281,11 @@ class Labeller:
         if "pl" not in analysis.languages or phrases.lengths[phrase] > 1:
             return False
         return self._is_banned(analysis.keys.at(analysis.stems[phrases.firsts[phrase]]))
+
+
+def _breadth(option: Ranked) -> float:
+    _, fit, coverage = option
+    return fit * coverage**2
 
 
 @lru_cache(maxsize=16)

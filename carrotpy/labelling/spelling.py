@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from carrotpy.features.corpus import Corpus
-from carrotpy.labelling.candidates import judge
+from carrotpy.labelling.candidates import judge_phrases
 from carrotpy.text.agreement import entries
 from carrotpy.text.declension import foreign_nominative
 from carrotpy.text.flags import (
@@ -51,7 +51,7 @@ class Speller:
         # Memory views give plain integers, several times faster than arrays give theirs.
         self._starts, self._ends = analysis.spans.starts.data, analysis.spans.ends.data
         self._flags, self._terms, self._parts = analysis.flags.data, analysis.terms.data, analysis.parts.data
-        self._examples, self._lengths = corpus.kept(judge).examples.data, corpus.phrases.lengths.data
+        self._examples, self._lengths = corpus.kept(judge_phrases).examples.data, corpus.phrases.lengths.data
         self._offsets, self._occurrences = (array.data for array in corpus.phrases.occurrences)
 
     def label(self, phrase: int) -> str | None:

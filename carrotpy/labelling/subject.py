@@ -13,8 +13,8 @@ from carrotpy.text.flags import FREQUENT, QUERY, STOP, TITLE
 _MIN_DOCUMENTS = 3
 _MIN_SHARE = 0.25
 # Where there are titles, the subject is in some. A common word, such as "effects", must be in more.
-_MIN_TITLE_SHARE, _MIN_TITLE_SHARE_IF_COMMON, _COMMON = 0.15, 0.5, 7
-_RUNNER_UP = 0.4
+_MIN_TITLE_SHARE, _MIN_TITLE_SHARE_IF_COMMON, _EVERYDAY_COMMONNESS = 0.15, 0.5, 7
+_MIN_FURTHER_SUBJECT_FIT = 0.4
 _MOST = 3
 _SAMPLE = 400
 
@@ -40,7 +40,9 @@ def name_subject(corpus: Corpus, labeller: Labeller, max_term_share: float) -> l
     in_titles = np.bincount(
         phrases.occurrences.owners, flags[phrases.occurrences.items] & TITLE != 0, len(shares)
     )
-    is_common = (phrases.words == 1) & (analysis.commonness[analysis.stems[phrases.firsts]] > _COMMON)
+    is_common = (phrases.words == 1) & (
+        analysis.commonness[analysis.stems[phrases.firsts]] > _EVERYDAY_COMMONNESS
+    )
     needed = (
         np.where(is_common, _MIN_TITLE_SHARE_IF_COMMON, _MIN_TITLE_SHARE) * titles * (2 * titles > own.size)
     )
@@ -49,7 +51,7 @@ def name_subject(corpus: Corpus, labeller: Labeller, max_term_share: float) -> l
     found: list[str] = []
     used: set[int] = set()
     for phrase in np.argsort(-fits, kind="stable")[
-        : np.count_nonzero(fits > _RUNNER_UP * fits.max(initial=0))
+        : np.count_nonzero(fits > _MIN_FURTHER_SUBJECT_FIT * fits.max(initial=0))
     ]:
         words = own.kept(phrase_words).at(phrase).tolist()
         if used.isdisjoint(words) and (text := names.text(int(phrase))):

@@ -214,6 +214,8 @@ def _number(query: str, role: str, value: Any) -> int | None:
     text = "".join(as_text(value).lower().split())
     if text in _BLANK:
         return None
+    if re.fullmatch(r"\d(?:[.,]\d+)?e\+?(?:0?\d|1[0-4])", text):  # as a spreadsheet shortens one
+        return round(float(text.replace(",", ".")))
     if not (match := _COUNT.fullmatch(text)):
         raise InputError(
             f"The query {query!r} has {as_text(value)[:40]!r} as its {role}, which is not a count."

@@ -138,7 +138,7 @@ def _lines(table: Contents, options: ReadOptions, limits: Limits) -> Iterable[Li
 def _query_column(records: Sequence[Record], columns: Sequence[str], options: ReadOptions) -> str:
     if options.query_field:
         return find_field(options.query_field, records, columns)
-    if len(columns) > 1 and not _known(columns):
+    if not _known(columns) and (len(columns) > 1 or log.has_role(columns[0])):
         raise InputError(f"Which column has the keywords? Name the query field, out of: {listing(columns)}.")
     return _known(columns) or columns[0]
 

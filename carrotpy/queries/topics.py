@@ -8,7 +8,7 @@ from carrotpy.clusters import OTHER
 from carrotpy.documents import ADDRESSES, PARTS, Document, Search
 from carrotpy.errors import translatable
 from carrotpy.fields.guessing import listing
-from carrotpy.fields.records import addresses_of
+from carrotpy.fields.records import result_addresses
 from carrotpy.queries.log import Query
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def topics_in(result: "Result") -> tuple[list[Topic], Topic]:
 
 
 def shared_addresses(documents: Iterable[Document]) -> list[SharedAddress]:
-    holders = Counter(address for own in documents for address in dict.fromkeys(addresses_of(own)))
+    holders = Counter(address for own in documents for address in dict.fromkeys(result_addresses(own)))
     return [SharedAddress(*pair) for pair in holders.most_common(_ADDRESSES_SHOWN) if pair[1] > 1]
 
 

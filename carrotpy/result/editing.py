@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from carrotpy.clusters import OTHER, Cluster, paths
 from carrotpy.errors import InputError
-from carrotpy.fields.records import whole
+from carrotpy.fields.records import without_surrogates
 
 MAX_LABEL_CHARACTERS = 1_000
 
@@ -41,7 +41,7 @@ def checked_label(label: Any) -> str:
         raise InputError("A label must be a text that is not blank.")
     if len(label) > MAX_LABEL_CHARACTERS:
         raise InputError(f"A label may have at most {MAX_LABEL_CHARACTERS:,} characters.")
-    return whole(" ".join(label.split()))
+    return without_surrogates(" ".join(label.split()))
 
 
 def checked_positions(given: Any, count: int) -> list[int]:
@@ -82,7 +82,7 @@ def moved(groups: Sequence[Cluster], positions: set[int], path: Path) -> list[Cl
     return kept
 
 
-def merged(groups: Sequence[Cluster], target: Path, source: Path) -> list[Cluster]:
+def merged(groups: Sequence[Cluster], target: Path, source: Path, max_labels: int) -> list[Cluster]:
     """One group takes another's documents and subgroups. Documents keep their places in unrelated groups."""
     kept, gone = target[-1], source[-1]
     if any(group is gone for group in target):
@@ -104,7 +104,7 @@ def merged(groups: Sequence[Cluster], target: Path, source: Path) -> list[Cluste
     path = path_to(groups, kept.id)
     union = replace(path[-1], clusters=[*path[-1].clusters, *gone.clusters])
     if not is_within:
-        union.labels = list(dict.fromkeys([*kept.labels[:1], *gone.labels[:1], *kept.labels]))
+        union.labels = list(dict.fromkeys([*kept.labels[:1], *gone.labels[:1], *kept.labels]))[:max_labels]
         union.score = kept.score + gone.score
     return _ranked(swapped(groups, path, union), shared)
 

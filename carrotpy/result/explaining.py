@@ -8,12 +8,12 @@ from propcache.api import cached_property
 
 from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece
 from carrotpy.collection import Collection
-from carrotpy.errors import InputError
 from carrotpy.features.corpus import Corpus
 from carrotpy.grouping.groups import Grouping, Join
 from carrotpy.kernels import Ints
 from carrotpy.labelling.labels import labeller
 from carrotpy.parameters import Parameters
+from carrotpy.result.editing import checked_positions
 from carrotpy.result.placing import typicality
 
 _TYPICAL_DOCUMENTS = 5
@@ -97,8 +97,7 @@ class Explainer:
         )
 
     def mark(self, group: Cluster, position: int) -> tuple[list[Piece], list[Piece]]:
-        if not 0 <= position < len(self.collection.documents):
-            raise InputError(f"There is no document at position {position}.")
+        (position,) = checked_positions([position], len(self.collection.documents))
         corpus, row = self._corpus, int(self.collection.rows[position])
         if row < 0:
             return [], []

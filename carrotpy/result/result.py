@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from os import PathLike
 from typing import Any, BinaryIO, Self
 
@@ -14,7 +15,7 @@ from carrotpy.documents import Document
 from carrotpy.errors import InputError
 from carrotpy.features.embeddings import AUTO_MODELS, Embeddings, Progress, checked, embed
 from carrotpy.fields.guessing import Fields
-from carrotpy.fields.records import Documents, records_of
+from carrotpy.fields.records import Documents, Records, records_of
 from carrotpy.kernels import Ints
 from carrotpy.limits import DEFAULT_LIMITS, Limits
 from carrotpy.parameters import Parameters
@@ -22,6 +23,8 @@ from carrotpy.result import editing, showing
 from carrotpy.result.editing import Edit
 from carrotpy.result.explaining import Explainer, Sliders
 from carrotpy.result.placing import Placer
+
+_FIELD_SAMPLE = 100
 
 Namer = Callable[[list[str], list[Document]], str | None]
 """Is given a group's phrases and its most typical documents, and returns its label, or None to keep ours."""
@@ -31,7 +34,7 @@ Namer = Callable[[list[str], list[Document]], str | None]
 class Result:
     """The groups of one input. It never changes: each edit returns a new one."""
 
-    evidence: Explainer
+    explainer: Explainer
     clusters: list[Cluster]
     """Best first."""
     subject: list[str] = field(default_factory=list)
@@ -45,7 +48,7 @@ class Result:
     @classmethod
     def numbered(
         cls,
-        evidence: Explainer,
+        explainer: Explainer,
         clusters: list[Cluster],
         subject: Sequence[str] = (),
         homes: Ints | None = None,
@@ -53,15 +56,15 @@ class Result:
         """Take over new groups. The top-level ones get the ids from 0, and then each level in turn."""
         queue = list(clusters)
         for id, group in enumerate(queue):
-            group.id, group.evidence = id, evidence
+            group.id, group.evidence = id, explainer
             queue += group.clusters
-        return cls(evidence, clusters, list(subject), given_homes=homes)
+        return cls(explainer, clusters, list(subject), given_homes=homes)
 
     @classmethod
     def of(cls, documents: Documents, clusters: Iterable[Cluster], query: str = "") -> "Result":
         """A result with groups that were made in some other way."""
-        evidence = Explainer(Collection(records_of(documents), query), Parameters(), Sliders(0.0, 0.0))
-        return cls(evidence, []).with_clusters(clusters)
+        explainer = Explainer(Collection(records_of(documents), query), Parameters(), Sliders(0.0, 0.0))
+        return cls(explainer, []).with_clusters(clusters)
 
     def with_clusters(self, clusters: Iterable[Cluster]) -> "Result":
         """The same documents in other groups. A group whose id is missing or taken gets a new one."""
@@ -74,7 +77,7 @@ class Result:
             if id in taken:
                 id, spare = spare, spare + 1
             taken.add(id)
-            return replace(group, id=id, evidence=self.evidence, clusters=list(map(adopted, group.clusters)))
+            return replace(group, id=id, evidence=self.explainer, clusters=list(map(adopted, group.clusters)))
 
         return replace(self, clusters=list(map(adopted, clusters)), given_homes=None)
 
@@ -82,34 +85,34 @@ class Result:
 
     @property
     def documents(self) -> list[Document]:
-        return self.evidence.collection.documents
+        return self.explainer.collection.documents
 
     @property
     def field_names(self) -> Fields:
         """What the documents' titles, snippets and addresses were called in the input."""
-        return self.evidence.collection.records.names
+        return self.explainer.collection.records.names
 
     @property
     def query(self) -> str:
-        return self.evidence.collection.query
+        return self.explainer.collection.query
 
     @property
     def parameters(self) -> Parameters:
-        return self.evidence.parameters
+        return self.explainer.parameters
 
     @property
     def merge_threshold(self) -> float:
         """The value used: the caller's, or else the one chosen from the input."""
-        return self.evidence.sliders.merge_threshold
+        return self.explainer.sliders.merge_threshold
 
     @property
     def min_base_score(self) -> float:
         """The value used: the caller's, or else the one chosen from the input."""
-        return self.evidence.sliders.min_base_score
+        return self.explainer.sliders.min_base_score
 
     @property
     def embeddings(self) -> Embeddings | None:
-        return self.evidence.collection.embeddings
+        return self.explainer.collection.embeddings
 
     @property
     def model(self) -> str:
@@ -123,7 +126,7 @@ class Result:
 
     @cached_property
     def homes(self) -> Ints:
-        return self.evidence.main_groups(self.clusters) if self.given_homes is None else self.given_homes
+        return self.explainer.main_groups(self.clusters) if self.given_homes is None else self.given_homes
 
     @property
     def assignments(self) -> list[int]:
@@ -136,11 +139,17 @@ class Result:
 
     def explain(self, group: Cluster | int) -> Explanation:
         """Why a group exists: the phrases that its documents share, and the merges that made it."""
-        return self.evidence.explain(group if isinstance(group, Cluster) else self.group(group))
+        return self.explainer.explain(self._own(group))
 
     def mark(self, group: Cluster | int, position: int) -> tuple[list[Piece], list[Piece]]:
         """A document's title and snippet, with a group's phrases marked."""
-        return self.evidence.mark(group if isinstance(group, Cluster) else self.group(group), position)
+        return self.explainer.mark(self._own(group), position)
+
+    def _own(self, group: Cluster | int) -> Cluster:
+        if not isinstance(group, Cluster):
+            return self.group(group)
+        editing.checked_positions(group.documents[-1:], len(self.documents))
+        return group
 
     # Edits
 
@@ -155,13 +164,13 @@ class Result:
         own = list(dict.fromkeys(editing.path_to(self.clusters, id)[-1].id for id in given))
         if len(own) < 2:
             raise InputError("A merge needs the ids of at least two groups.")
-        clusters, main = self.clusters, self.homes.copy()
+        clusters, homes = self.clusters, self.homes.copy()
         for id in own[1:]:
             target, source = editing.path_to(clusters, own[0]), editing.path_to(clusters, id)
-            clusters = editing.merged(clusters, target, source)
+            clusters = editing.merged(clusters, target, source, self.parameters.max_labels)
             positions = np.array(source[-1].documents, np.int64)
-            main[positions[main[positions] == source[0].id]] = target[0].id
-        return self._edited(clusters, main, Edit("merge", own, [], ""))
+            homes[positions[homes[positions] == source[0].id]] = target[0].id
+        return self._edited(clusters, homes, Edit("merge", own, [], ""))
 
     def move(self, positions: Iterable[int] | int, id: int) -> "Result":
         """Put documents in a group, or in Other (-1), and take them out of all others. Emptied groups go."""
@@ -174,7 +183,7 @@ class Result:
         own, label = editing.checked_positions(positions, len(self.documents)), editing.checked_label(label)
         if not own:
             raise InputError("A new group needs at least one document.")
-        group = Cluster([label], [], 0.0, [], self._spare_id, self.evidence)
+        group = Cluster([label], [], 0.0, [], self._spare_id, self.explainer)
         return self._moved([*self.clusters, group], (group,), Edit("new_group", [group.id], own, label))
 
     def named(self, namer: Namer) -> "Result":
@@ -197,16 +206,16 @@ class Result:
         return max([*used, self.max_lost_id]) + 1
 
     def _moved(self, clusters: list[Cluster], path: editing.Path, edit: Edit) -> "Result":
-        main = self.homes.copy()
-        main[edit.positions] = path[0].id if path else OTHER
-        return self._edited(editing.moved(clusters, set(edit.positions), path), main, edit)
+        homes = self.homes.copy()
+        homes[edit.positions] = path[0].id if path else OTHER
+        return self._edited(editing.moved(clusters, set(edit.positions), path), homes, edit)
 
-    def _edited(self, clusters: list[Cluster], main: Ints, edit: Edit) -> "Result":
+    def _edited(self, clusters: list[Cluster], homes: Ints, edit: Edit) -> "Result":
         return replace(
             self,
             clusters=clusters,
             edits=(*self.edits, edit),
-            given_homes=main,
+            given_homes=homes,
             max_lost_id=self._spare_id - 1,
         )
 
@@ -233,33 +242,58 @@ class Result:
         If a model made this result, it embeds them, unless `models` is given and does not list it.
         """
         records = records_of(documents, (title_field, snippet_field, url_field), limits, self.field_names)
+        if not (title_field or snippet_field or isinstance(documents, Records)):
+            self.check_guess(records.names)
         new = Collection(
             records, self.query, self._embedded(records.documents, embeddings, models, progress, limits)
         )
-        main = self._placer(new)
+        homes = self._placer(new)
         seen = self._seen
-        main = np.array(
-            [seen.get(own[:2], id) for own, id in zip(new.documents, main.tolist(), strict=True)], np.int64
+        homes = np.array(
+            [seen.get(own[:2], id) for own, id in zip(new.documents, homes.tolist(), strict=True)], np.int64
         )
-        evidence = Explainer(new, self.parameters, self.evidence.sliders)
+        explainer = Explainer(new, self.parameters, self.explainer.sliders)
         clusters = [
             Cluster(
-                group.labels, np.flatnonzero(main == group.id).tolist(), group.score, [], group.id, evidence
+                list(group.labels),
+                np.flatnonzero(homes == group.id).tolist(),
+                group.score,
+                [],
+                group.id,
+                explainer,
             )
             for group in self.clusters
         ]
-        return Result(evidence, clusters, self.subject, given_homes=main)
+        return Result(explainer, clusters, list(self.subject), given_homes=homes)
+
+    def check_guess(self, guessed: Fields) -> None:
+        """New records that lack the text's field must not be sorted by one that was beside it."""
+        ours = self.field_names.snippet or self.field_names.title
+        theirs = {guessed.title, guessed.snippet} - {""}
+        beside = {name for document in self.documents[:_FIELD_SAMPLE] for name in document.fields}
+        if theirs and theirs <= beside:
+            raise InputError(
+                f"These groups were made from the field {ours!r}, in which the new records have no text. "
+                "To sort them by another, name it as the snippet field."
+            )
+
+    @cached_property
+    def _moved_positions(self) -> list[int]:
+        """The latest edit's come last."""
+        return [position for edit in self.edits for position in edit.positions]
 
     @cached_property
     def _placer(self) -> Placer:
         is_moved = np.zeros(len(self.documents), np.bool_)
-        is_moved[[position for edit in self.edits for position in edit.positions]] = True
-        return Placer(self.evidence.collection, self.parameters, self.homes, is_moved)
+        is_moved[self._moved_positions] = True
+        return Placer(self.explainer.collection, self.parameters, self.homes, is_moved)
 
     @cached_property
     def _seen(self) -> dict[tuple[str, str], int]:
-        """The group of each text that this result has."""
-        return {own[:2]: id for own, id in zip(self.documents, self.assignments, strict=True) if any(own[:2])}
+        """The group of each text that this result has. Of its copies, one that was moved decides."""
+        documents, ids = self.documents, self.assignments
+        positions = chain(range(len(documents)), self._moved_positions)
+        return {text: ids[at] for at in positions if any(text := documents[at][:2])}
 
     def _embedded(
         self,
@@ -297,10 +331,10 @@ class Result:
         """The groups as plain data, without the documents."""
         return {
             "clusters": [group.as_dict() for group in self.clusters],
-            "other": self.other,
+            "other": list(self.other),
             "assignments": self.assignments,
-            "subject": self.subject,
-            **self.evidence.sliders._asdict(),
+            "subject": list(self.subject),
+            **self.explainer.sliders._asdict(),
         }
 
     def to_frame(self, backend: str | None = None) -> Any:
@@ -337,7 +371,7 @@ class Result:
 
     def _compared(self) -> tuple[Any, ...]:
         texts = [document.texts for document in self.documents]
-        return self.clusters, self.subject, self.query, self.parameters, self.evidence.sliders, texts
+        return self.clusters, self.subject, self.query, self.parameters, self.explainer.sliders, texts
 
     def __repr__(self) -> str:
         return showing.as_text(self)

@@ -74,7 +74,7 @@ def to_bytes(result: Result) -> bytes:
         "query": result.query,
         "subject": result.subject,
         "parameters": result.parameters.model_dump(mode="json"),
-        **result.evidence.sliders._asdict(),
+        **result.explainer.sliders._asdict(),
         "model": result.model,
         "embedding_columns": result.embeddings.vectors.shape[1] if result.embeddings else None,
         "field_names": list(result.field_names),
@@ -88,7 +88,7 @@ def to_bytes(result: Result) -> bytes:
     }
     main, output = values.dumps(contents), BytesIO()
     with ZipFile(output, "w") as archive:
-        # Only what is packed counts against the limit on unpacking, so whatever is saved can be loaded.
+        # Only what is packed counts against the limit on unpacking, so a very large result is not packed.
         packing = ZIP_DEFLATED if len(main) <= DEFAULT_LIMITS.unpacked_bytes else ZIP_STORED
         archive.writestr(ZipInfo(_MAIN), main, packing, compresslevel=3)
         if result.embeddings:
@@ -117,6 +117,8 @@ def load(file: str | PathLike[str] | bytes | BinaryIO, *, limits: Limits = DEFAU
             file = Path(file).read_bytes()
         except OSError as error:
             raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+    if not (isinstance(file, bytes) or hasattr(file, "read")):
+        raise InputError(f"Saved groups are loaded from a path, a file or bytes, not {type(file).__name__}.")
     data = file if isinstance(file, bytes) else file.read()
     try:
         return _result(data, name, limits)
@@ -137,7 +139,9 @@ def _result(data: bytes, name: str, limits: Limits) -> Result:
     plain = values.loads(members[_MAIN]) if _MAIN in members else None
     if not isinstance(plain, dict) or plain.get("format") != FORMAT:
         raise InputError(f"{name} is not a saved carrotpy result.")
-    if plain.get("version") != VERSION:
+    if not isinstance(plain.get("version"), int):
+        raise ValueError("version")
+    if plain["version"] != VERSION:
         raise InputError(f"{name} was saved by a newer carrotpy. Upgrade to open it.")
     contents = _Contents.model_validate(plain)
     limits.check("query_characters", len(contents.query))
@@ -151,15 +155,15 @@ def _result(data: bytes, name: str, limits: Limits) -> Result:
             len(documents), contents.embedding_columns
         )
         embeddings = checked(Embeddings(vectors, contents.model), len(documents))
-    evidence = Explainer(
+    explainer = Explainer(
         Collection(records, contents.query, embeddings),
         Parameters.of(**contents.parameters),
         Sliders(contents.merge_threshold, contents.min_base_score),
     )
-    clusters = _clusters(contents.clusters, set(range(len(documents))), evidence, 1)
+    clusters = _clusters(contents.clusters, set(range(len(documents))), explainer, 1)
     _check_ids(contents, clusters)
     homes = np.array(contents.assignments, np.int64)
-    return Result(evidence, clusters, contents.subject, tuple(contents.edits), homes, contents.max_lost_id)
+    return Result(explainer, clusters, contents.subject, tuple(contents.edits), homes, contents.max_lost_id)
 
 
 def _members(data: bytes, limits: Limits) -> dict[str, bytes]:
@@ -176,14 +180,14 @@ def _members(data: bytes, limits: Limits) -> dict[str, bytes]:
         return members
 
 
-def _clusters(groups: list[_Group], within: set[int], evidence: Explainer, depth: int) -> list[Cluster]:
+def _clusters(groups: list[_Group], within: set[int], explainer: Explainer, depth: int) -> list[Cluster]:
     clusters = []
     for group in groups:
         members = set(group.documents)
         if depth > _MAX_DEPTH or not members <= within:
             raise ValueError("clusters")
-        subgroups = _clusters(group.clusters, members, evidence, depth + 1)
-        clusters.append(Cluster(group.labels, sorted(members), group.score, subgroups, group.id, evidence))
+        subgroups = _clusters(group.clusters, members, explainer, depth + 1)
+        clusters.append(Cluster(group.labels, sorted(members), group.score, subgroups, group.id, explainer))
     return clusters
 
 
@@ -196,3 +200,5 @@ def _check_ids(contents: _Contents, clusters: list[Cluster]) -> None:
     is_whole = len(contents.assignments) == len(contents.documents)
     if not is_whole or not all(at in members.get(id, ()) for at, id in enumerate(contents.assignments)):
         raise ValueError("assignments")
+    if not all(0 <= at < len(contents.documents) for edit in contents.edits for at in edit.positions):
+        raise ValueError("edits")

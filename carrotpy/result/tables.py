@@ -13,7 +13,7 @@ Columns = dict[str, list[Any]]
 
 
 def to_frame(result: Result, backend: str | None) -> Any:
-    records = result.evidence.collection.records
+    records = result.explainer.collection.records
     if records.frame is not None and backend in (None, str(records.frame.implementation)):
         return frames.extended(records.frame, _beside(group_columns(result), records.frame.columns))
     own = _own_columns(records)

@@ -14,10 +14,12 @@ from carrotpy.text.tokens import tokenise
 from carrotpy.text.words import Table, combine, combine_one, find_slot
 
 # What a phrase is, as bits. Each list's file says how far it reaches.
-_WEB, _FORMULA, _CLOSING, _NOTICE, _MONTH, _WEEKDAY, _GOES_ON, _NUMBER = (1 << bit for bit in range(8))
+_WEB, _FORMULA, _GREETING, _CLOSING, _NOTICE, _MONTH, _WEEKDAY = (1 << bit for bit in range(7))
+_GOES_ON, _NUMBER = 1 << 7, 1 << 8
 _LISTS = {
     "boilerplate": _WEB,
     "formulas": _FORMULA,
+    "greetings": _FORMULA | _GREETING,
     "closings": _CLOSING,
     "notices": _NOTICE,
     "months": _MONTH,
@@ -25,7 +27,7 @@ _LISTS = {
 }
 _ANY_YEAR = np.uint64(1)  # in place of a year's hash
 _NOTICE_BEFORE, _NOTICE_AFTER = 12, 24  # tokens; a longer sentence has lost a full stop
-_LONGEST_SIGNATURE = 16
+_LONGEST_SIGNATURE, _LONGEST_ADDRESSEE = 16, 3
 
 
 def flag_boilerplate(terms: Terms, tokens: Ints, flags: Ints, fields: Ints, urls: Sequence[str]) -> None:
@@ -35,7 +37,7 @@ def flag_boilerplate(terms: Terms, tokens: Ints, flags: Ints, fields: Ints, urls
     if "pl" in terms.codes:  # a listed lemma covers its forms
         is_polish = terms.languages == terms.codes.index("pl")
         kinds |= (phrases[terms.key_hashes] & (_WEB | _MONTH | _WEEKDAY)) * is_polish
-    kinds |= (terms.words.codes.take(terms.words.starts) <= ord("9")) * np.uint8(_NUMBER)
+    kinds |= (terms.words.codes.take(terms.words.starts) <= ord("9")) * np.uint16(_NUMBER)
     is_page = np.zeros(len(fields) // 2, np.bool_)
     starts = np.array(urls, "U4")
     is_page[: len(urls)] = (starts == "http") | (starts == "www.") | (starts == "HTTP")
@@ -52,7 +54,7 @@ def _phrases(other_languages: tuple[str, ...]) -> Table:
         for kind, names in ((_MONTH, get_month_names), (_WEEKDAY, get_day_names)):
             for context in ("format", "stand-alone"):
                 _add(kinds, list(names("wide", context, language).values()), kind)
-    return Table.of(kinds, np.uint8)
+    return Table.of(kinds, np.uint16)
 
 
 @cache
@@ -148,4 +150,8 @@ def _reach(
         kind & _WEB and is_page
     ):
         high = stop
+    if kind & _GREETING and start == first and not is_page and not following & BREAK:
+        for token in range(stop + 1, min(stop + _LONGEST_ADDRESSEE + 1, end)):
+            if flags[token] & BREAK:
+                return low, token
     return low, high

@@ -2,7 +2,7 @@
 
 Two words share a stem if they have a common prefix of at least n letters and what is left of each is in a
 table of endings. That relation is not transitive, so words are put into classes, and a word never leaves
-its class. They are taken longest first: a short founder would draw in every word that begins like it.
+its class. They are taken longest first: a short representative would draw in every word that begins like it.
 """
 
 from functools import cache
@@ -21,7 +21,7 @@ def _endings() -> Table:
     return Table(Words.of(["", *entries("endings.pl.txt")]).hashes(), True, False)
 
 
-def founders(words: Words, shortest_prefix: int) -> Ints:
+def representatives(words: Words, shortest_prefix: int) -> Ints:
     """For each of some distinct words, the word that founded its class."""
     order = np.lexsort((words.hashes(), words.starts - words.ends))
     owners = np.repeat(order, LONGEST_ENDING + 1)
@@ -35,9 +35,9 @@ def founders(words: Words, shortest_prefix: int) -> Ints:
 
 
 @kernel
-def _assign(owners: Ints, prefixes: Ints, founder: Ints) -> Ints:
-    """Each word joins the founder with which it shares the longest prefix, or else founds a class."""
-    claimed = np.zeros(len(prefixes), np.int64)  # by which founder, plus one
+def _assign(owners: Ints, prefixes: Ints, representative: Ints) -> Ints:
+    """Each word joins the representative with which it shares the longest prefix, or else founds a class."""
+    claimed = np.zeros(len(prefixes), np.int64)  # by which representative, plus one
     start = 0
     while start < len(owners):
         word, end, joined = owners[start], start, 0
@@ -45,9 +45,9 @@ def _assign(owners: Ints, prefixes: Ints, founder: Ints) -> Ints:
             joined = joined or claimed[prefixes[end]]
             end += 1
         if joined:
-            founder[word] = joined - 1
+            representative[word] = joined - 1
         else:
             for split in range(start, end):
                 claimed[prefixes[split]] = word + 1
         start = end
-    return founder
+    return representative

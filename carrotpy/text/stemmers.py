@@ -44,7 +44,7 @@ def stem(words: Words, hashes: Ints, language: str, usage: Usage, parameters: Te
     if language != "pl":
         return Stemmed.without_parts(snowball(words, language))
     if parameters.stemmer == "quasi":
-        return Stemmed.without_parts(words.take(quasi.founders(words, parameters.quasi_prefix)))
+        return Stemmed.without_parts(words.take(quasi.representatives(words, parameters.quasi_prefix)))
     return _by_dictionary(words, hashes, usage, parameters.quasi_prefix)
 
 
@@ -64,10 +64,10 @@ def _by_dictionary(words: Words, hashes: Ints, usage: Usage, quasi_prefix: int) 
     parts[known], flags[known[may_be_noun]] = known_parts, MAY_BE_NOUN
     is_known = parts != UNKNOWN
     strangers = words.take(~is_known)
-    founders = strangers.take(quasi.founders(strangers, quasi_prefix))
+    representatives = strangers.take(quasi.representatives(strangers, quasi_prefix))
     places = lemmas.size - 1 + (~is_known).cumsum()
     places[known] = np.arange(lemmas.size)
-    return Stemmed(Words.concatenate((lemmas, founders)).take(places), parts, flags)
+    return Stemmed(Words.concatenate((lemmas, representatives)).take(places), parts, flags)
 
 
 def candidate_stems(words: Sequence[str], language: str) -> list[set[str]]:

@@ -305,9 +305,7 @@ def _is_inner(cells: Ints, at: int) -> bool:
     is_separator = (cells[at] & _CODE == _COMMA) | (cells[at] & _CODE == _SLASH)
     parts_digits = is_separator & (_kind(cells[at - 1]) == DIGIT) & (following == DIGIT)
     is_lone = (_kind(cells[at - 2]) > DIGIT) & (_kind(cells[at + 2]) > DIGIT)
-    parts_letters = (
-        (cells[at] & _CODE == _SLASH) & is_lone & (_kind(cells[at - 1]) == CAPS) & (following == CAPS)
-    )
+    parts_letters = (cells[at] & _CODE == _SLASH) & is_lone & (_kind(cells[at - 1]) == following)
     return (following <= DIGIT) & (
         ((kind == DOT) & (not has_lost_a_space))
         | ((kind == APOSTROPHE) & (not _is_possessive(cells, at)))

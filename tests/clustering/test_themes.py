@@ -142,6 +142,8 @@ def test_a_label_that_few_members_bear_is_joined_to_another():
     first = carrotpy.cluster(texts, embeddings=vectors, groups=1).clusters[0]
     named = [text for text in texts if text.split()[0].lower() in first.label.lower().split(", ")]
     assert 3 * len(named) >= len(first.documents) >= 20
+    again = carrotpy.cluster(texts, embeddings=vectors, groups=1, banned_labels=[first.label])
+    assert again.clusters[0].label != first.label
 
 
 def real(data, name):

@@ -76,7 +76,7 @@ def test_a_programs_default_title_gives_way_to_the_files_name():
 
 
 def test_a_pages_navigation_is_not_its_text():
-    page = f'<html><title>{TITLE}</title><div role="navigation"><nav>Dalej</nav> Indeks</div><p>{FIRST}</p></html>'
+    page = f'<html><title>{TITLE}</title><div role="navigation"><nav>Dalej</nav> Spis</div><p>{FIRST}</p>'
     (document,) = documents_in(page.encode(), "sowy.html", file_format="html")
     assert document.snippet == FIRST
 

@@ -67,3 +67,30 @@ def test_embeddings_must_be_given_for_both_or_neither():
 def test_limits_hold_for_new_documents():
     with pytest.raises(LimitError, match=r"limits\.documents"):
         tickets().assign(NEW, limits=carrotpy.Limits(documents=2))
+
+
+def test_a_document_that_comes_alone_is_read_as_the_known_ones_were():
+    known = ["Windows 10 freezes", "Windows 10 is slow", "Windows 11 taskbar", "Windows 11 drivers", *TEXTS]
+    result = carrotpy.cluster(known, query="windows")
+    ten, _, eleven = result.assignments[:3]
+    assert OTHER != ten != eleven
+    assert [result.assign([f"Installing Windows {number}"]) for number in (10, 11)] == [[ten], [eleven]]
+
+
+def test_of_two_copies_the_one_that_was_moved_decides():
+    result = carrotpy.cluster([*TEXTS, TEXTS[0]])
+    assert result.move(0, OTHER).assign(TEXTS[:1]) == [OTHER]
+
+
+def test_applied_groups_share_no_labels_with_the_old_ones():
+    result = tickets()
+    result.apply(NEW).clusters[0].labels[0] = result.as_dict()["clusters"][0]["labels"][0] = "Changed"
+    assert result == tickets()
+
+
+def test_records_that_lack_the_text_are_not_sorted_by_another_field():
+    result = carrotpy.cluster([{"message": text, "channel": "password"} for text in TEXTS])
+    with pytest.raises(InputError, match="made from the field 'message'"):
+        result.assign([{"channel": "password"}])
+    assert result.assign([{"body": TEXTS[0]}]) == result.assignments[:1]
+    assert result.assign([{"channel": TEXTS[0]}], snippet_field="channel") == result.assignments[:1]

@@ -70,8 +70,8 @@ def _drop_far_fetched(words: list[str], lemmas: list[set[str]], in_english: Iter
     every = list(set().union(*lemmas))
     in_polish = dict(zip(every, _frequencies(every, "pl"), strict=True))
     for place, (word, own, frequency) in enumerate(zip(words, lemmas, in_english, strict=True)):
-        least = frequency - MUCH_RARER if place in spelt_so else np.inf
-        own -= {lemma for lemma in own if lemma != word and in_polish[lemma] < least}
+        min_frequency = frequency - MUCH_RARER if place in spelt_so else np.inf
+        own -= {lemma for lemma in own if lemma != word and in_polish[lemma] < min_frequency}
 
 
 def _frequencies(stems: list[str], language: str) -> list[float]:

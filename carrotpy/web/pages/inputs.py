@@ -24,7 +24,7 @@ class Saved(Results):
 
     @property
     def nbytes(self) -> int:
-        return super().nbytes + self.result.evidence.collection.nbytes
+        return super().nbytes + self.result.explainer.collection.nbytes
 
 
 def results_for(state: State) -> Results:
