@@ -11,6 +11,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from math import log10
 
 import numpy as np
 
@@ -82,7 +83,8 @@ def _top_level(themes: Themes, parameters: Parameters) -> tuple[float, list[Them
 def _split(themes: Themes, broad: list[Theme], threshold: float, min_size: int) -> list[tuple[int, Theme]]:
     """Each part, after its theme's place. The slider's upper half is the whole range within a theme."""
     beyond = max(threshold - USUAL_THRESHOLD, 0) / (1 - USUAL_THRESHOLD)
-    inner = beyond**2  # or the slider's first few steps would double the groups
+    # A large input's themes split readily, so the slider's first few steps would double its groups.
+    inner = beyond ** min(max(log10(len(themes.space.unit_of) / 10), 1), 2)
     by_theme = [themes.split(theme, inner, min_size) if inner > 0 else [theme] for theme in broad]
     return [(place, part) for place, parts in enumerate(by_theme) for part in parts]
 
