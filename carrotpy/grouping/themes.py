@@ -23,8 +23,9 @@ _COHESION_POWER = 0.5  # in a group's score, beside its size
 _SUBGROUP_THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 _LARGEST_PART = 0.6  # a group takes the first threshold that leaves no part with more of it than this
 _NO_PART = 0.85  # a subgroup with more of its parent than this is the parent over again
-# The walk is sharpened by each of these in turn, until no part swamps the rest.
+# The walk is sharpened by each of these in turn, until it is not diffuse and no part swamps the rest.
 _SHARPENINGS, _INNER_SHARPENINGS = (0.0, 0.3, 0.6, 0.9), (0.15, 0.45)
+_MIN_TIED = 0.7  # of the documents, for a walk not to be diffuse
 _DOMINANT = 0.4  # of the documents, for one theme, unless their titles have the query
 _OWN_WORD = 0.5  # how much more of a theme than of the rest has some word, if the theme is a real one
 _SMOOTHING, _PARTNER_POWER, _FEW_UNITS = 0.5, 8, 100
@@ -49,10 +50,16 @@ class Themes:
 
     def __init__(self, corpus: Corpus, space: Space) -> None:
         self.space, units = space, space.units
+        last_tied = -1.0  # the share, while the walk is diffuse
         for sharpening in _SHARPENINGS:
-            self._chances = _smoothed(units.chances(sharpening), units.sizes)
-            self.hierarchy = Hierarchy.of(self._chances, units.sizes.astype(np.int64))
-            if not _is_swamped(corpus, space, self.hierarchy):
+            found = _smoothed(units.chances(sharpening), units.sizes)
+            tied = _tied_share(found, units.sizes)
+            if tied <= last_tied:  # the documents are unrelated, and a sharper walk does not help
+                break
+            self._chances, self.hierarchy = found, Hierarchy.of(found, units.sizes.astype(np.int64))
+            if tied < _MIN_TIED and len(units.sizes) > LARGE_GROUP:
+                last_tied = tied
+            elif not _is_swamped(corpus, space, self.hierarchy):
                 break
         self._voters = neighbours(space.units, space.evidence, space.placed, space.unit_of, _OWN_VOTE)
         self._weights, self._has_embeddings = corpus.weights, corpus.embeddings is not None
@@ -157,6 +164,14 @@ def _smoothed(found: Floats, sizes: Floats) -> Floats:
     partners = found.clip(0.01) ** _PARTNER_POWER * sizes
     partners /= partners.sum(axis=1, keepdims=True)
     return (1 - share) * found + share * (partners @ found @ partners.T)
+
+
+def _tied_share(found: Floats, sizes: Floats) -> float:
+    """That of the documents with a likely partner. It is low where faint themes let walks go anywhere."""
+    partners = np.count_nonzero(found > USUAL_CHANCE, axis=1) - (found.diagonal() > USUAL_CHANCE) * (
+        sizes == 1
+    )
+    return float(sizes @ (partners > 0) / sizes.sum())
 
 
 def _is_swamped(corpus: Corpus, space: Space, hierarchy: Hierarchy) -> bool:

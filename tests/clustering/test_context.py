@@ -102,6 +102,15 @@ def test_planted_topics_and_their_parts_are_found(size):
     assert adjusted_rand_score(list(map(str, truth)), first_group(subgroups, size)) > 0.7
 
 
+def test_faint_themes_in_long_texts_are_found():
+    rng, truth = random.Random(0), np.arange(2_000) % 8
+    words = ["".join(rng.choices("bdfgkmptvz", k=7)) for _ in range(10_000)]
+    bags = [rng.sample(words[60 * theme :][:60], 8) + rng.sample(words, 150) for theme in truth]
+    result = carrotpy.cluster([", ".join(rng.sample(bag, len(bag))) for bag in bags], language="en")
+    assert len(result.other) < 0.2 * len(truth)
+    assert adjusted_rand_score(truth, result.assignments) > 0.4
+
+
 def test_topics_that_no_word_covers_are_kept():
     rng = random.Random(0)
     topics = [["".join(rng.choices("bdfgkmptvz", k=7)) for _ in range(100)] for _ in range(4)]
