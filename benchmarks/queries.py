@@ -1,4 +1,4 @@
-"""Quality, time and memory of query clustering: python benchmarks/queries.py DATA [PART...]
+"""Quality, time and memory of query clustering: python -m benchmarks.queries DATA [PART...]
 
 DATA has queries-trec.jsonl.gz, queries-wiki.jsonl.gz and files/ahrefs.csv.gz. Each part runs in a
 process of its own, so that its peak memory is its own. Kernels are compiled or loaded, and libraries
