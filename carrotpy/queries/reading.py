@@ -173,10 +173,9 @@ def _result_lines(table: Contents, options: ReadOptions, limits: Limits) -> Iter
     searches = searches_in(table, [], options, limits)[0]
     yield from _counted([_page(search) for search in searches if search.query.strip()])
     for number, search in enumerate(searches, 1):
-        if search.problems and not search.query.strip():
-            yield _failure(
-                table.name if len(searches) == 1 else f"{table.name} #{number}", search.problems[0]
-            )
+        if not search.query.strip() and (search.problems or (len(searches) > 1 and not search.documents)):
+            place = table.name if len(searches) == 1 else f"{table.name} #{number}"
+            yield _failure(place, search.problems[0] if search.problems else "no results")
 
 
 def _failure(place: str, reason: str) -> Line:

@@ -200,6 +200,13 @@ def test_a_failed_reply_is_listed_and_the_others_are_read():
         assert found == [("a", False), ("b", False), (f"(unknown query) {name}: no credit", True)]
 
 
+def test_an_empty_reply_that_names_no_query_is_listed():
+    good = {"search_parameters": {"q": "a"}, "organic_results": [{"title": "A page"}]}
+    empty = {"error": "Google hasn't returned any results for this query."}
+    queries = read_pages([(f"{json.dumps(good)}\n{json.dumps(empty)}".encode(), "all.jsonl")])
+    assert [query.failed for query in queries] == [False, True]
+
+
 @pytest.mark.parametrize("column", ["title", "url"])
 def test_counts_of_each_result_are_summed_and_repeated_ones_taken_once(column):
     rows = ["boots,1,5,100,900", "boots,2,3,100,900", "wax,1,2,40,70", "wax,2,2,40,70"]
