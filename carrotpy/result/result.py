@@ -1,7 +1,7 @@
 """The one object that the library returns, and that the page, the exports and the service show."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from os import PathLike
 from typing import Any, BinaryIO, Self
@@ -363,6 +363,10 @@ class Result:
         from carrotpy.result.saved import save
 
         save(self, file)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves out what can be computed again."""
+        return type(self), tuple(getattr(self, own.name) for own in fields(self))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Result):

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -94,3 +96,9 @@ def test_records_that_lack_the_text_are_not_sorted_by_another_field():
         result.assign([{"channel": "password"}])
     assert result.assign([{"body": TEXTS[0]}]) == result.assignments[:1]
     assert result.assign([{"channel": TEXTS[0]}], snippet_field="channel") == result.assignments[:1]
+
+
+def test_a_result_that_has_assigned_still_pickles():
+    result = tickets().move([0], OTHER)
+    placed = result.assign(NEW)
+    assert pickle.loads(pickle.dumps(result)).assign(NEW) == placed
