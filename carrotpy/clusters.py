@@ -84,6 +84,11 @@ class Cluster:
         }
 
 
+def phrases_of(label: str) -> list[str]:
+    """Commas join a label's phrases, best first. A document's opening words, cut short, are one phrase."""
+    return [label] if label.endswith("…") else label.split(", ")
+
+
 def walk(groups: Iterable[Cluster]) -> Iterator[Cluster]:
     """Every group, each before its subgroups."""
     for group in groups:

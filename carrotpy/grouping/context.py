@@ -19,9 +19,9 @@ from carrotpy.features.bases import effective_score
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists
 from carrotpy.grouping.groups import Grouping, Join, LabelJudge
-from carrotpy.grouping.hierarchy import USUAL_THRESHOLD
+from carrotpy.grouping.hierarchy import LARGE_GROUP, USUAL_THRESHOLD
 from carrotpy.grouping.space import build_space
-from carrotpy.grouping.themes import LARGE_GROUP, Theme, Themes
+from carrotpy.grouping.themes import Theme, Themes
 from carrotpy.grouping.threads import one_thread
 from carrotpy.kernels import Ints
 from carrotpy.parameters import Parameters
@@ -67,8 +67,10 @@ def _top_level(themes: Themes, parameters: Parameters) -> tuple[float, list[Them
     Up to the usual threshold, the hierarchy is cut into broad themes. Beyond it, those are split.
     """
     given, wanted, min_size = parameters.merge_threshold, parameters.groups, parameters.min_group_size
-    threshold = themes.hierarchy.threshold_for(wanted) if wanted and given is None else given
-    threshold = USUAL_THRESHOLD if threshold is None else threshold
+    if given is None:
+        threshold = themes.hierarchy.threshold_for(wanted) if wanted else USUAL_THRESHOLD
+    else:
+        threshold = given
     broad, broad_homes = themes.top(min(threshold, USUAL_THRESHOLD), wanted, min_size)
     if wanted and threshold >= USUAL_THRESHOLD:
         threshold = _splitting_into(wanted, themes, broad, min_size, highest=given or 1)

@@ -11,6 +11,9 @@ USUAL_THRESHOLD = 0.5
 USUAL_CHANCE = 0.3
 """Units that are this likely to share a theme are best merged. The slider has it in its middle."""
 
+LARGE_GROUP = 25
+"""One with more documents than this has subgroups."""
+
 _SMALL_PART = 0.01  # one with less of the input than this joins another more easily, to be its subgroup
 _MIN_SMALL_PART = 5
 _SETTLING_ROUNDS = 10

@@ -6,15 +6,11 @@ import numpy as np
 
 from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists, positions
-from carrotpy.features.vectors import Vectors
 from carrotpy.grouping.hierarchy import USUAL_CHANCE, USUAL_THRESHOLD, Hierarchy
+from carrotpy.grouping.sharpening import sharpened
 from carrotpy.grouping.space import Space, chances, size_trait
-from carrotpy.grouping.units import MIN_UNITS
 from carrotpy.grouping.votes import count_votes, neighbours
 from carrotpy.kernels import Floats, Ints
-
-LARGE_GROUP = 25
-"""One with more documents than this has subgroups."""
 
 _OWN_VOTE = 0.2  # the share that a document's own unit has of its vote
 _TO_BELONG = 0.5 * USUAL_CHANCE  # the votes that a document needs
@@ -23,12 +19,7 @@ _COHESION_POWER = 0.5  # in a group's score, beside its size
 _SUBGROUP_THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 _LARGEST_PART = 0.6  # a group takes the first threshold that leaves no part with more of it than this
 _NO_PART = 0.85  # a subgroup with more of its parent than this is the parent over again
-# The walk is sharpened by each of these in turn, until it is not diffuse and no part swamps the rest.
-_SHARPENINGS, _INNER_SHARPENINGS = (0.0, 0.3, 0.6, 0.9), (0.15, 0.45)
-_MIN_TIED = 0.7  # of the documents, for a walk not to be diffuse
-_DOMINANT = 0.4  # of the documents, for one theme, unless their titles have the query
-_OWN_WORD = 0.5  # how much more of a theme than of the rest has some word, if the theme is a real one
-_SMOOTHING, _PARTNER_POWER, _FEW_UNITS = 0.5, 8, 100
+_INNER_SHARPENINGS = (0.15, 0.45)  # a theme's own walk takes the first that parts it
 _KEPT_WALKS = 500
 
 
@@ -49,18 +40,8 @@ class Themes:
     """Keeps all the work that the merge threshold does not affect."""
 
     def __init__(self, corpus: Corpus, space: Space) -> None:
-        self.space, units = space, space.units
-        last_tied = -1.0  # the share, while the walk is diffuse
-        for sharpening in _SHARPENINGS:
-            found = _smoothed(units.chances(sharpening), units.sizes)
-            tied = _tied_share(found, units.sizes)
-            if tied <= last_tied:  # the documents are unrelated, and a sharper walk does not help
-                break
-            self._chances, self.hierarchy = found, Hierarchy.of(found, units.sizes.astype(np.int64))
-            if tied < _MIN_TIED and len(units.sizes) > LARGE_GROUP:
-                last_tied = tied
-            elif not _is_swamped(corpus, space, self.hierarchy):
-                break
+        self.space = space
+        self._chances, self.hierarchy = sharpened(corpus, space)
         self._voters = neighbours(space.units, space.evidence, space.placed, space.unit_of, _OWN_VOTE)
         self._weights, self._has_embeddings = corpus.weights, corpus.embeddings is not None
         self._walks: dict[bytes, _Inner] = {}
@@ -151,45 +132,6 @@ class Themes:
         if len(self._walks) < _KEPT_WALKS:
             self._walks[key] = inner
         return inner
-
-
-def _smoothed(found: Floats, sizes: Floats) -> Floats:
-    """Each chance, mixed with those between the two units' surest partners.
-
-    Many units can be cut in many nearly equal ways, and a few documents more or less would pick another.
-    """
-    share = _SMOOTHING * min((len(sizes) - _FEW_UNITS) / (MIN_UNITS - _FEW_UNITS), 1)
-    if share <= 0:
-        return found
-    partners = found.clip(0.01) ** _PARTNER_POWER * sizes
-    partners /= partners.sum(axis=1, keepdims=True)
-    return (1 - share) * found + share * (partners @ found @ partners.T)
-
-
-def _tied_share(found: Floats, sizes: Floats) -> float:
-    """That of the documents with a likely partner. It is low where faint themes let walks go anywhere."""
-    partners = np.count_nonzero(found > USUAL_CHANCE, axis=1) - (found.diagonal() > USUAL_CHANCE) * (
-        sizes == 1
-    )
-    return float(sizes @ (partners > 0) / sizes.sum())
-
-
-def _is_swamped(corpus: Corpus, space: Space, hierarchy: Hierarchy) -> bool:
-    """Whether one part has much of the input and no word of its own. It is then the subject, and not a theme.
-
-    Results that have the query in their titles are about it, and most may well be about one of its senses.
-    """
-    parts, sizes = hierarchy.cut(USUAL_THRESHOLD)
-    size = sizes.max()
-    if size <= max((_DOMINANT + (1 - _DOMINANT) * space.traits.titled) * corpus.size, LARGE_GROUP):
-        return False
-    words = space.evidence[0]
-    assert isinstance(words, Vectors)
-    is_inside = np.repeat(np.append(parts == sizes.argmax(), False)[space.unit_of], np.diff(words.offsets))
-    inside, outside = (
-        np.bincount(words.columns[own], minlength=words.width) for own in (is_inside, ~is_inside)
-    )
-    return bool((inside / size - outside / max(corpus.size - size, 1)).max(initial=0) < _OWN_WORD)
 
 
 def _shares(parts: Ints, kept: Ints, sizes: Floats) -> Floats:

@@ -18,16 +18,14 @@ from carrotpy.features.corpus import Corpus
 from carrotpy.features.lists import Lists, positions
 from carrotpy.features.queries import QueryVectors, query_vectors
 from carrotpy.grouping.groups import Grouping, LabelJudge
+from carrotpy.grouping.hierarchy import USUAL_THRESHOLD
 from carrotpy.grouping.linkage import Tree, average_link, components
+from carrotpy.grouping.units import batches
 from carrotpy.kernels import Floats, Ints
 from carrotpy.parameters import Parameters
 
-USUAL_THRESHOLD = 0.5
-"""The slider has the usual similarity in its middle."""
-
 _MAX_UNITS, _SEEDING_ROUNDS = 2_000, 4
 _TO_JOIN_UNIT = 2.0  # a query's similarity to a seed, as a multiple of the usual one
-_BATCH = 1_024
 
 
 class _Units(NamedTuple):
@@ -118,8 +116,7 @@ def _products(
 ) -> Iterator[tuple[Ints, Floats]]:
     """The similarities of some queries to other vectors, a batch at a time."""
     columns = sparse.T.tocsr()
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
+    for batch in batches(rows):
         products = (vectors.sparse[batch] @ columns).toarray()
         yield batch, products + vectors.dense[batch] @ dense.T if dense.size else products
 

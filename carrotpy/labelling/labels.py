@@ -86,7 +86,7 @@ class Labeller:
     ) -> None:
         self._corpus, self._inflect, self._max_words = corpus, inflect, max_words
         self._banned_labels, self._is_banned = banned_labels, _banned(banned_labels)
-        self._names_queries = names_queries
+        self._is_banned_by_user, self._names_queries = matcher(banned_labels), names_queries
         self._texts: dict[int, str | None] = {}
         corpus.start(judge_phrases)  # while the documents are grouped
 
@@ -189,11 +189,9 @@ class Labeller:
         """Where few of a group have its best phrase: joined to others, or else a broader one that is."""
         label = self._joined(best, options, members, siblings)
         if label.coverage < _ENOUGH_COVERAGE[-1]:
-            for broad in self._choose(sorted(options(), key=_breadth, reverse=True), 1, siblings):
-                other = (
-                    label if broad.phrase == best.phrase else self._joined(broad, options, members, siblings)
-                )
-                label = max(label, other, key=attrgetter("coverage"))
+            broad = self._choose(sorted(options(), key=_breadth, reverse=True), 1, siblings)[0]
+            if broad.phrase != best.phrase:
+                return max(label, self._joined(broad, options, members, siblings), key=attrgetter("coverage"))
         return label
 
     def _joined(
@@ -226,7 +224,7 @@ class Labeller:
 
     def _may_quote(self, text: str, siblings: _Siblings) -> bool:
         """Our own list of vague words does not apply to what documents say in full."""
-        return siblings.allow(text) and not matcher(self._banned_labels)(text)
+        return siblings.allow(text) and not self._is_banned_by_user(text)
 
     def _last_resort(self, members: Ints, group: int, siblings: _Siblings) -> _Label:
         """A noun phrase that any of its documents has; or the first telling words of one; or its number."""

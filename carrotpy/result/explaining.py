@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from propcache.api import cached_property
 
-from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece
+from carrotpy.clusters import OTHER, BaseCluster, Cluster, Explanation, Merge, Piece, phrases_of
 from carrotpy.collection import Collection
 from carrotpy.features.corpus import Corpus
 from carrotpy.grouping.groups import Grouping, Join
@@ -141,7 +141,7 @@ class Explainer:
         phrases, inside = phrases[inside > 1], inside[inside > 1]
         fit = inside**2 / corpus.phrases.documents.lengths[phrases]
         candidates = phrases[np.argsort(-fit, kind="stable")[:_LABEL_CANDIDATES]].tolist()
-        labels = {part.casefold() for label in group.labels for part in (label, *label.split(", "))}
+        labels = {part.casefold() for label in group.labels for part in (label, *phrases_of(label))}
         spelt = labeller(corpus, self.parameters).speller.labels(candidates)
         return np.array(
             [phrase for phrase, text in spelt.items() if text and text.casefold() in labels], np.int64

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from zlib import crc32
 
-from carrotpy.clusters import Cluster
+from carrotpy.clusters import Cluster, phrases_of
 from carrotpy.result import Result
 from carrotpy.web.pages.i18n import gettext
 
@@ -56,11 +56,6 @@ class Group:
     @property
     def is_open(self) -> bool:
         return self.chosen or any(child.is_open for child in self.children)
-
-
-def phrases_of(label: str) -> list[str]:
-    """Commas join a label's phrases, best first. A document's opening words, cut short, are one phrase."""
-    return [label] if label.endswith("…") else label.split(", ")
 
 
 def groups_of(result: Result, prefix: str = "") -> list[Group]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from propcache.api import cached_property
 
-from carrotpy.clusters import Cluster
+from carrotpy.clusters import Cluster, phrases_of
 from carrotpy.sources.index.source import Index
 from carrotpy.web.pages.columns import Column
 from carrotpy.web.pages.grouped import Grouped
-from carrotpy.web.pages.groups import Group, holders, phrases_of, walk
+from carrotpy.web.pages.groups import Group, holders, walk
 from carrotpy.web.pages.listing import (
     PAGE_SIZE,
     SNIPPET_CHARACTERS,
